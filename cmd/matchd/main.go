@@ -1,0 +1,48 @@
+// Command matchd is the match server and its tools.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/matchd/matchd/internal/commands/console"
+)
+
+type commandLine struct {
+	JSON bool `help:"Print one JSON object in place of text."`
+
+	Sim simCommands `cmd:"" help:"Run a game's rules from a file, with no server."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal then ends the process at once.
+	if err := run(ctx, os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "matchd:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	var line commandLine
+	parser, err := kong.New(&line,
+		kong.Name("matchd"),
+		kong.Description("A real-time match server. With no command, it serves."),
+		kong.DefaultEnvars("MATCHD"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see matchd --help)", err)
+	}
+	return command.Run(console.Standard(line.JSON))
+}

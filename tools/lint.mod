@@ -1,0 +1,3 @@
+module github.com/matchd/matchd
+
+go 1.26
