@@ -1,6 +1,7 @@
 version: v2
 modules:
   - path: proto
+  - path: internal/records/proto
 lint:
   use:
     - STANDARD

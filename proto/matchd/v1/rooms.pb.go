@@ -30,6 +30,7 @@ const (
 	Origin_ORIGIN_INVITE      Origin = 2
 	Origin_ORIGIN_REMATCH     Origin = 3
 	Origin_ORIGIN_BOT         Origin = 4
+	Origin_ORIGIN_PRACTICE    Origin = 5
 )
 
 // Enum value maps for Origin.
@@ -40,6 +41,7 @@ var (
 		2: "ORIGIN_INVITE",
 		3: "ORIGIN_REMATCH",
 		4: "ORIGIN_BOT",
+		5: "ORIGIN_PRACTICE",
 	}
 	Origin_value = map[string]int32{
 		"ORIGIN_UNSPECIFIED": 0,
@@ -47,6 +49,7 @@ var (
 		"ORIGIN_INVITE":      2,
 		"ORIGIN_REMATCH":     3,
 		"ORIGIN_BOT":         4,
+		"ORIGIN_PRACTICE":    5,
 	}
 )
 
@@ -814,14 +817,15 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x03won\x18\x01 \x01(\bR\x03won\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
 	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\x12\x16\n" +
-	"\x06absent\x18\x04 \x01(\bR\x06absent*i\n" +
+	"\x06absent\x18\x04 \x01(\bR\x06absent*~\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fORIGIN_QUEUE\x10\x01\x12\x11\n" +
 	"\rORIGIN_INVITE\x10\x02\x12\x12\n" +
 	"\x0eORIGIN_REMATCH\x10\x03\x12\x0e\n" +
 	"\n" +
-	"ORIGIN_BOT\x10\x04*v\n" +
+	"ORIGIN_BOT\x10\x04\x12\x13\n" +
+	"\x0fORIGIN_PRACTICE\x10\x05*v\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_DECIDED\x10\x01\x12\x10\n" +

@@ -1258,8 +1258,10 @@ func (x *Join) GetRoomId() string {
 
 // Watch enters a room as a spectator. The answer is a Welcome.
 type Watch struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	RoomId string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	// Needed for a practice room only. Its player has it from Welcome, and may hand it to a friend.
+	WatchKey      string `protobuf:"bytes,2,opt,name=watch_key,json=watchKey,proto3" json:"watch_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1297,6 +1299,13 @@ func (*Watch) Descriptor() ([]byte, []int) {
 func (x *Watch) GetRoomId() string {
 	if x != nil {
 		return x.RoomId
+	}
+	return ""
+}
+
+func (x *Watch) GetWatchKey() string {
+	if x != nil {
+		return x.WatchKey
 	}
 	return ""
 }
@@ -1353,7 +1362,9 @@ type Welcome struct {
 	// The current tick, without its events.
 	Snapshot *Snapshot `protobuf:"bytes,6,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
 	// For the players of a predictable game: its state, whose checksum is the snapshot's.
-	State         []byte `protobuf:"bytes,7,opt,name=state,proto3" json:"state,omitempty"`
+	State []byte `protobuf:"bytes,7,opt,name=state,proto3" json:"state,omitempty"`
+	// For the player of a practice room: what a spectator must present.
+	WatchKey      string `protobuf:"bytes,8,opt,name=watch_key,json=watchKey,proto3" json:"watch_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1435,6 +1446,13 @@ func (x *Welcome) GetState() []byte {
 		return x.State
 	}
 	return nil
+}
+
+func (x *Welcome) GetWatchKey() string {
+	if x != nil {
+		return x.WatchKey
+	}
+	return ""
 }
 
 // Snapshot is one tick as its audience sees it. A player gets every tick, and a spectator about 20 a
@@ -1600,7 +1618,7 @@ type RoomStatus struct {
 	TickIntervalNs uint32 `protobuf:"varint,2,opt,name=tick_interval_ns,json=tickIntervalNs,proto3" json:"tick_interval_ns,omitempty"`
 	// In seat order.
 	Seats []*SeatStatus `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
-	// While waiting: the time left for players to join. In a countdown or a pause: the time until play.
+	// While waiting: the time left to join. In a countdown or at PACE_PAUSED: the time until play.
 	DeadlineInMs  uint32 `protobuf:"varint,4,opt,name=deadline_in_ms,json=deadlineInMs,proto3" json:"deadline_in_ms,omitempty"`
 	Pace          Pace   `protobuf:"varint,5,opt,name=pace,proto3,enum=matchd.v1.Pace" json:"pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -2119,10 +2137,11 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12%\n" +
 	"\x04from\x18\x02 \x01(\v2\x11.matchd.v1.PlayerR\x04from\"\x1f\n" +
 	"\x04Join\x12\x17\n" +
-	"\aroom_id\x18\x01 \x01(\tR\x06roomId\" \n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"=\n" +
 	"\x05Watch\x12\x17\n" +
-	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"\a\n" +
-	"\x05Leave\"\xfc\x01\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12\x1b\n" +
+	"\twatch_key\x18\x02 \x01(\tR\bwatchKey\"\a\n" +
+	"\x05Leave\"\x99\x02\n" +
 	"\aWelcome\x12#\n" +
 	"\x04room\x18\x01 \x01(\v2\x0f.matchd.v1.RoomR\x04room\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x1e\n" +
@@ -2132,7 +2151,8 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\x06status\x18\x04 \x01(\v2\x15.matchd.v1.RoomStatusR\x06status\x12\x14\n" +
 	"\x05intro\x18\x05 \x01(\fR\x05intro\x12/\n" +
 	"\bsnapshot\x18\x06 \x01(\v2\x13.matchd.v1.SnapshotR\bsnapshot\x12\x14\n" +
-	"\x05state\x18\a \x01(\fR\x05stateB\a\n" +
+	"\x05state\x18\a \x01(\fR\x05state\x12\x1b\n" +
+	"\twatch_key\x18\b \x01(\tR\bwatchKeyB\a\n" +
 	"\x05_seat\"\xd7\x01\n" +
 	"\bSnapshot\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x1a\n" +
