@@ -1,0 +1,122 @@
+package duel
+
+// The shape of a set.
+const (
+	RoundsToWin = 2
+	MaxRounds   = 5
+	// ReadyFrames come before round one, so that clients can tune their clocks.
+	ReadyFrames = 3 * FramesPerSecond
+	// BreakFrames come between rounds online, whatever the players do in them.
+	BreakFrames = 6 * FramesPerSecond
+)
+
+// A Phase is a part of a set.
+type Phase uint8
+
+// The phases.
+const (
+	Ready Phase = iota + 1
+	Fighting
+	Break
+	Over
+)
+
+// A Format is what may differ between sets.
+type Format struct {
+	// StartDistance is from MinDistance to StageLength.
+	StartDistance Distance
+	// BreakFrames is from 1 to the constant of that name.
+	BreakFrames int
+}
+
+// Online returns the format of every set but practice.
+func Online() Format { return Format{StartDistance: StartDistance, BreakFrames: BreakFrames} }
+
+// A Set is a whole match. Read its fields, and change it through its methods only.
+type Set struct {
+	Format Format
+	// Round is the one being played. In a break and at the end, it is the last one as it finished.
+	Round Round
+	// Phase is that of the next step.
+	Phase Phase
+	// WaitFrames is what is left of the ready phase or the break.
+	WaitFrames int
+	// Results holds the first Played rounds' results.
+	Results [MaxRounds]Result
+	Played  int
+	// Result is set once the phase is Over. A set that was played out has its last round's ending.
+	Result Result
+}
+
+// NewSet returns a set at the start of its ready phase.
+func NewSet(fighters [2]*Fighter, format Format) Set {
+	return Set{Format: format, Round: NewRound(fighters, format.StartDistance), Phase: Ready, WaitFrames: ReadyFrames}
+}
+
+// Wins returns how many rounds a side has won.
+func (s *Set) Wins(side int) (wins int) {
+	for _, result := range s.Results[:s.Played] {
+		if int(result.Winner) == side {
+			wins++
+		}
+	}
+	return wins
+}
+
+// RoundNumber counts [Set.Round] from 1.
+func (s *Set) RoundNumber() int {
+	if s.Phase == Fighting {
+		return s.Played + 1
+	}
+	return max(s.Played, 1)
+}
+
+// Step plays one frame. Unless the phase was Fighting, the account that it returns is empty.
+func (s *Set) Step(buttons [2]Buttons) (frame Frame) {
+	switch s.Phase {
+	case Fighting:
+		frame = s.Round.Step(buttons)
+		if result, over := s.Round.Result(); over {
+			s.endRound(result)
+		}
+	case Ready, Break:
+		if s.WaitFrames--; s.WaitFrames == 0 {
+			s.Phase, s.Round = Fighting, NewRound(s.Round.Fighters, s.Format.StartDistance)
+			// A button held since before the round is not a press.
+			s.Round.Sides[0].held, s.Round.Sides[1].held = buttons[0]&AllButtons, buttons[1]&AllButtons
+		}
+	case Over:
+	}
+	return frame
+}
+
+func (s *Set) endRound(result Result) {
+	s.Results[s.Played] = result
+	s.Played++
+	if left, right := s.Wins(0), s.Wins(1); max(left, right) == RoundsToWin || s.Played == MaxRounds {
+		s.Phase, s.Result = Over, Result{result.Ending, leader(left, right)}
+	} else {
+		s.Phase, s.WaitFrames = Break, s.Format.BreakFrames
+	}
+}
+
+// Quit takes the place of a step on which a side gives up: quits holds Surrender, Forfeit or zero for
+// each. The other side wins the set and any round in progress. If both quit it is a draw, and a
+// surrender if either was.
+func (s *Set) Quit(quits [2]Ending) {
+	var result Result
+	switch {
+	case s.Phase == Over || quits == [2]Ending{}:
+		return
+	case quits[0] == 0:
+		result = Result{quits[1], 0}
+	case quits[1] == 0:
+		result = Result{quits[0], 1}
+	default:
+		result = Result{min(quits[0], quits[1]), Draw}
+	}
+	if s.Phase == Fighting {
+		s.endRound(result)
+	}
+	s.Phase, s.WaitFrames, s.Result = Over, 0, result
+}
