@@ -1,0 +1,125 @@
+package battle
+
+import "fmt"
+
+const (
+	// maxEffects bounds a skill, and so the work of a turn and the statuses on a creature.
+	maxEffects = 8
+	// maxTextBytes bounds a description or a resource, which every client downloads.
+	maxTextBytes = 1024
+)
+
+// A Grade is a skill's rarity.
+type Grade uint8
+
+// The grades, rising.
+const (
+	Normal Grade = iota + 1
+	Rare
+	Epic
+	Unique
+	Legendary
+	// Mystic skills fire once a battle.
+	Mystic
+)
+
+var gradeNames = []string{"Normal", "Rare", "Epic", "Unique", "Legendary", "Mystic"}
+
+func (g Grade) String() string { return gradeNames[g-Normal] }
+
+// A Skill is data: it has no code of its own.
+type Skill struct {
+	ID, Name string
+	// Description and Resource are for clients. No rule reads them.
+	Description, Resource string
+	Grade                 Grade
+	Slot                  int
+	// Cooldown counts its owner's turns from one use to the next.
+	Cooldown int64
+	Effects  []Effect
+}
+
+// An Effect is one thing that a skill does. Its type says which of the numbers it uses.
+type Effect struct {
+	// Type is the effect's name in a catalog, such as "heal".
+	Type string
+	// Status is what a buff, debuff or self_debuff places.
+	Status StatusKind
+	// Value is the main fraction: value, dmg_percent, dmg_per, crit_chance, dmg_boost, max_bonus
+	// or initial.
+	Value int64
+	// Extra is the second fraction: crit_dmg, hp_threshold or dot_dmg.
+	Extra int64
+	// Count is hits, count, turns or slot.
+	Count    int64
+	Duration int64
+	// HPBelow, unless 0, skips the effect when its user's HP is over that percentage.
+	HPBelow   int64
+	IgnoreDef bool
+}
+
+func (s *Skill) places(kind StatusKind) bool {
+	for i := range s.Effects {
+		if s.Effects[i].Status == kind {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Skill) dodges() bool {
+	for i := range s.Effects {
+		if e := &s.Effects[i]; e.Type == "next_turn_dodge" || e.Type == "dodge_count" || e.Status == DodgeChance {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Skill) check(report reporter) {
+	checkName("id", s.ID, report)
+	checkName("name", s.Name, report)
+	if len(s.Description) > maxTextBytes {
+		report("desc", fmt.Sprintf("is over %d bytes", maxTextBytes))
+	}
+	if len(s.Resource) > maxTextBytes {
+		report("resource", fmt.Sprintf("is over %d bytes", maxTextBytes))
+	}
+	if s.Grade < Normal || s.Grade > Mystic {
+		report("grade", "is unknown")
+	}
+	slotSpan.check("slot", int64(s.Slot), report)
+	cooldownSpan.check("cooldown", s.Cooldown, report)
+	if len(s.Effects) == 0 || len(s.Effects) > maxEffects {
+		report("effects", fmt.Sprintf("must list 1 to %d effects", maxEffects))
+	}
+	for i := range s.Effects {
+		s.Effects[i].check(func(field, problem string) { report(fmt.Sprintf("effects[%d].%s", i, field), problem) })
+	}
+}
+
+func (e *Effect) check(report reporter) {
+	rule := effectRules[e.Type]
+	if rule == nil {
+		report("type", fmt.Sprintf("%q is not an effect", e.Type))
+		return
+	}
+	if e.HPBelow < 0 || e.HPBelow > 100 {
+		report("condition", conditionForm)
+	}
+	for _, n := range rule.numbers {
+		n.check(n.field, *n.in(e), report)
+	}
+	switch {
+	case rule.statusField == "":
+		if e.Status != 0 {
+			report("type", e.Type+" takes no status")
+		}
+	case e.Status == 0 || e.Status >= firstUnlistedStatus:
+		report(rule.statusField, "is not a status that a skill can place")
+	case e.Status == AutoRevive && e.Type != "buff":
+		report(rule.statusField, "auto_revive can only be a buff")
+	default:
+		statusRules[e.Status].value.check("value", e.Value, report)
+	}
+}
