@@ -6,15 +6,25 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"time"
 )
 
 var (
-	// ErrConflict means that a record was not at the version that a write expected.
+	// ErrConflict means that a record was not at the version that a write expected. Nothing changed.
 	ErrConflict = errors.New("the record has changed")
 	// ErrUnavailable wraps every failure to reach or write the store. The call may have taken effect.
 	ErrUnavailable = errors.New("the store is unavailable")
 )
+
+// Unavailable wraps a backend's failure in [ErrUnavailable]. Nil stays nil.
+func Unavailable(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, cause)
+}
 
 // A Store is safe for concurrent use.
 type Store interface {
@@ -35,6 +45,9 @@ type Version uint64
 
 // Absent is the version of a record that does not exist.
 const Absent Version = 0
+
+// NewVersion draws the version of a write. It is never Absent.
+func NewVersion() Version { return Version(rand.Uint64() | 1) }
 
 // A Record is a stored value.
 type Record struct {
@@ -67,6 +80,7 @@ type Records interface {
 	// Write returns an outcome for each write, in order. Deleting a record that is gone succeeds.
 	Write(ctx context.Context, writes ...Write) []Written
 	// Scan visits every record of a kind once, in any order, until visit fails. Visit may use the store.
+	// On Redis it walks the keys of every kind, so list what is read often in a set.
 	Scan(ctx context.Context, kind string, visit func(Record) error) error
 }
 
@@ -82,7 +96,8 @@ type Sets interface {
 	Add(ctx context.Context, set string, members ...Member) error
 	Remove(ctx context.Context, set string, ids ...string) error
 	Count(ctx context.Context, set string) (int, error)
-	// Range returns up to limit members, starting at a rank. The first rank is 0.
+	// Range returns up to limit members, starting at a rank. The first rank is 0, and a lower one
+	// counts as 0.
 	Range(ctx context.Context, set string, rank, limit int) ([]Member, error)
 	// Rank returns a member's rank, or false if the set does not hold it.
 	Rank(ctx context.Context, set, id string) (int, bool, error)
@@ -92,6 +107,7 @@ type Sets interface {
 type Notifications interface {
 	Publish(ctx context.Context, topic string, payload []byte) error
 	// Subscribe calls receive, from one goroutine and in order, for what is published after it
-	// returns. Receive must not block. Stop returns once no call is running.
+	// returns. Receive must not block, or change the payload. Stop returns once no call is running,
+	// so receive must not call it. The context bounds only the call to Subscribe.
 	Subscribe(ctx context.Context, topic string, receive func(payload []byte)) (stop func(), err error)
 }

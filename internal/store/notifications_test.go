@@ -1,0 +1,102 @@
+package store_test
+
+import (
+	"context"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/internal/store"
+	"github.com/matchd/matchd/internal/store/storetest"
+)
+
+// subscribe ends its context at once, which must not end the subscription.
+func subscribe(t *testing.T, s store.Store, topic string) (heard chan string, stop func()) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	heard = make(chan string, 1000)
+	stop, err := s.Subscribe(ctx, topic, func(payload []byte) { heard <- string(payload) })
+	require.NoError(t, err)
+	t.Cleanup(stop)
+	return heard, stop
+}
+
+func next(t *testing.T, heard <-chan string) string {
+	t.Helper()
+	select {
+	case payload := <-heard:
+		return payload
+	case <-time.After(patience):
+		require.FailNow(t, "no notification came")
+		return ""
+	}
+}
+
+func TestEverySubscriberHearsItsTopicInOrder(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store.Store) {
+		first, _ := subscribe(t, s, "a")
+		second, _ := subscribe(t, s, "a")
+		other, _ := subscribe(t, s, "*")
+		var reused []byte
+		for i := range 300 {
+			reused = strconv.AppendInt(reused[:0], int64(i), 10)
+			require.NoError(t, s.Publish(t.Context(), "a", reused))
+		}
+		for i := range 300 {
+			require.Equal(t, strconv.Itoa(i), next(t, first))
+			require.Equal(t, strconv.Itoa(i), next(t, second))
+		}
+		assert.Empty(t, other)
+	})
+}
+
+func TestASubscriptionIsLiveOnceItReturns(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store.Store) {
+		for i := range 100 {
+			heard, stop := subscribe(t, s, "a")
+			require.NoError(t, s.Publish(t.Context(), "a", []byte(strconv.Itoa(i))))
+			require.Equal(t, strconv.Itoa(i), next(t, heard))
+			stop()
+		}
+	})
+}
+
+func TestStopEndsOnlyItsOwnSubscription(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store.Store) {
+		stopped, stop := subscribe(t, s, "a")
+		kept, _ := subscribe(t, s, "a")
+		stop()
+		stop()
+		for _, payload := range []string{"1", ""} {
+			require.NoError(t, s.Publish(t.Context(), "a", []byte(payload)))
+			assert.Equal(t, payload, next(t, kept))
+		}
+		assert.Empty(t, stopped)
+	})
+}
+
+func TestStopWaitsForARunningCall(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, s store.Store) {
+		entered, release := make(chan string, 1), make(chan struct{})
+		stop, err := s.Subscribe(t.Context(), "a", func([]byte) {
+			entered <- ""
+			<-release
+		})
+		require.NoError(t, err)
+		require.NoError(t, s.Publish(t.Context(), "a", nil))
+		next(t, entered)
+
+		var stopped atomic.Bool
+		var stopping sync.WaitGroup
+		stopping.Go(func() { stop(); stopped.Store(true) })
+		assert.Never(t, stopped.Load, 4*poll, poll)
+		close(release)
+		stopping.Wait()
+	})
+}

@@ -1,0 +1,150 @@
+package redisstore
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/matchd/matchd/internal/store"
+)
+
+const (
+	// A record is a string: its version, big-endian, and then its value.
+	versionBytes = 8
+	// scanPageKeys keeps each step of a scan from holding Redis for more than about a millisecond.
+	scanPageKeys = 1000
+)
+
+// swapScript takes the expected version, the new version, the value and the TTL in milliseconds. An
+// absent version is empty. It is short enough to send whole each time, so a Redis that has restarted
+// or failed over never lacks it.
+const swapScript = `local at = redis.call('GETRANGE', KEYS[1], 0, 7)
+if at == ARGV[2] then return 1 end
+if at ~= ARGV[1] then return 0 end
+if ARGV[2] == '' then redis.call('DEL', KEYS[1])
+elseif ARGV[4] == '0' then redis.call('SET', KEYS[1], ARGV[2] .. ARGV[3])
+else redis.call('SET', KEYS[1], ARGV[2] .. ARGV[3], 'PX', ARGV[4]) end
+return 1`
+
+func recordKey(key store.Key) string { return "matchd:record:" + key.Kind + ":" + key.ID }
+
+func encodeVersion(version store.Version) []byte {
+	if version == store.Absent {
+		return []byte{}
+	}
+	return binary.BigEndian.AppendUint64(nil, uint64(version))
+}
+
+// pipeline sends commands in one round trip, and leaves each with its own reply or error.
+func (s *Store) pipeline(ctx context.Context, commands []*redis.Cmd) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	pipe := s.client.Pipeline()
+	for _, command := range commands {
+		_ = pipe.Process(ctx, command) // It only queues.
+	}
+	_, err := pipe.Exec(ctx)
+	for _, command := range commands {
+		// A refused handshake fails the pipeline and none of its commands.
+		if command.Val() == nil && command.Err() == nil {
+			command.SetErr(err)
+		}
+	}
+}
+
+func (s *Store) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {
+	commands := make([]*redis.Cmd, len(keys))
+	for i, key := range keys {
+		commands[i] = redis.NewCmd(ctx, "get", recordKey(key))
+	}
+	s.pipeline(ctx, commands)
+
+	records := make([]store.Record, len(keys))
+	for i, key := range keys {
+		records[i].Key = key
+		switch text, err := commands[i].Text(); {
+		case errors.Is(err, redis.Nil):
+		case err != nil:
+			return nil, store.Unavailable(err)
+		case len(text) < versionBytes:
+			return nil, fmt.Errorf("%s %q is damaged: it has no version", key.Kind, key.ID)
+		default:
+			stored := []byte(text)
+			records[i].Version = store.Version(binary.BigEndian.Uint64(stored))
+			records[i].Value = stored[versionBytes:]
+		}
+	}
+	return records, nil
+}
+
+func (s *Store) Write(ctx context.Context, writes ...store.Write) []store.Written {
+	outcomes := make([]store.Written, len(writes))
+	commands := make([]*redis.Cmd, len(writes))
+	for i, write := range writes {
+		if write.Value != nil {
+			outcomes[i].Version = store.NewVersion()
+		}
+		var ttlMillis int64
+		if write.TTL != 0 {
+			ttlMillis = max(1, write.TTL.Milliseconds())
+		}
+		commands[i] = redis.NewCmd(ctx, "eval", swapScript, 1, recordKey(write.Key),
+			encodeVersion(write.If), encodeVersion(outcomes[i].Version), write.Value, ttlMillis)
+	}
+	s.pipeline(ctx, commands)
+
+	for i, command := range commands {
+		switch swapped, err := command.Bool(); {
+		case err != nil:
+			outcomes[i] = store.Written{Err: store.Unavailable(err)}
+		case !swapped:
+			outcomes[i] = store.Written{Err: store.ErrConflict}
+		}
+	}
+	return outcomes
+}
+
+func (s *Store) Scan(ctx context.Context, kind string, visit func(store.Record) error) error {
+	prefix := recordKey(store.Key{Kind: kind})
+	seen := map[string]bool{} // SCAN may return a key twice.
+	for cursor := uint64(0); ; {
+		var names []string
+		err := call(ctx, func(ctx context.Context) (err error) {
+			names, cursor, err = s.client.Scan(ctx, cursor, prefix+"*", scanPageKeys).Result()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		var keys []store.Key
+		for _, name := range names {
+			if !seen[name] {
+				seen[name] = true
+				keys = append(keys, store.Key{Kind: kind, ID: strings.TrimPrefix(name, prefix)})
+			}
+		}
+		if err := s.visitEach(ctx, keys, visit); err != nil || cursor == 0 {
+			return err
+		}
+	}
+}
+
+func (s *Store) visitEach(ctx context.Context, keys []store.Key, visit func(store.Record) error) error {
+	records, err := s.Get(ctx, keys...)
+	if err != nil {
+		return err
+	}
+	for _, record := range records {
+		if record.Version == store.Absent {
+			continue
+		}
+		if err := visit(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}

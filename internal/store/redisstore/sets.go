@@ -1,0 +1,72 @@
+package redisstore
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/matchd/matchd/internal/store"
+)
+
+func setKey(set string) string { return "matchd:set:" + set }
+
+func (s *Store) Add(ctx context.Context, set string, members ...store.Member) error {
+	if len(members) == 0 {
+		return nil
+	}
+	scored := make([]redis.Z, len(members))
+	for i, member := range members {
+		scored[i] = redis.Z{Member: member.ID, Score: float64(member.Score)}
+	}
+	return call(ctx, func(ctx context.Context) error { return s.client.ZAdd(ctx, setKey(set), scored...).Err() })
+}
+
+func (s *Store) Remove(ctx context.Context, set string, ids ...string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return call(ctx, func(ctx context.Context) error { return s.client.ZRem(ctx, setKey(set), ids).Err() })
+}
+
+func (s *Store) Count(ctx context.Context, set string) (int, error) {
+	var count int64
+	err := call(ctx, func(ctx context.Context) (err error) {
+		count, err = s.client.ZCard(ctx, setKey(set)).Result()
+		return err
+	})
+	return int(count), err
+}
+
+func (s *Store) Range(ctx context.Context, set string, rank, limit int) ([]store.Member, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	first := int64(max(rank, 0))
+	last := first + min(int64(limit-1), math.MaxInt64-first)
+	var members []store.Member
+	err := call(ctx, func(ctx context.Context) error {
+		scored, err := s.client.ZRangeWithScores(ctx, setKey(set), first, last).Result()
+		if err != nil {
+			return err
+		}
+		for _, z := range scored {
+			members = append(members, store.Member{ID: z.Member.(string), Score: int64(z.Score)})
+		}
+		return nil
+	})
+	return members, err
+}
+
+func (s *Store) Rank(ctx context.Context, set, id string) (int, bool, error) {
+	var rank int64
+	err := call(ctx, func(ctx context.Context) (err error) {
+		rank, err = s.client.ZRank(ctx, setKey(set), id).Result()
+		return err
+	})
+	if errors.Is(err, redis.Nil) {
+		return 0, false, nil
+	}
+	return int(rank), err == nil, err
+}

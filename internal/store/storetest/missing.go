@@ -1,0 +1,55 @@
+package storetest
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"testing"
+)
+
+const (
+	redisProgram = "redis-server"
+	redisMissing = redisProgram + " is not installed (make test installs it)"
+)
+
+func hasRedis() bool {
+	_, err := exec.LookPath(redisProgram)
+	return err == nil
+}
+
+func inCI() bool { return os.Getenv("CI") != "" }
+
+func needRedis(t testing.TB) {
+	t.Helper()
+	switch {
+	case hasRedis():
+	case inCI():
+		t.Fatal(redisMissing + ", and CI may not skip a test")
+	default:
+		announceLeftOut(t.Name())
+		t.Skip(redisMissing)
+	}
+}
+
+// LeaveOutWithoutRedis is for the TestMain of a package whose tests are all about Redis. Where they
+// would be skipped unseen it selects none, so that go test reports "[no tests to run]", not a bare "ok".
+func LeaveOutWithoutRedis(packageName string) {
+	flag.Parse()
+	if !hasRedis() && !inCI() && !testing.Verbose() {
+		announceLeftOut("the tests of " + packageName)
+		_ = flag.Set("test.run", "^$") // The testing package defines the flag, and any text is valid.
+	}
+}
+
+// announceLeftOut writes to the terminal itself, if there is one: without -v, go test discards all
+// that a passing package prints.
+func announceLeftOut(what string) {
+	if testing.Verbose() {
+		return
+	}
+	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
+		defer terminal.Close()
+		fmt.Fprintf(terminal, "left out %s: %s\n", what, redisMissing)
+	}
+}
