@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -80,7 +81,10 @@ func parseURL(url string) (*redis.Options, error) {
 func checkServer(ctx context.Context, client *redis.Client, log *zap.Logger) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if err := client.Ping(ctx).Err(); err != nil {
+	switch err := client.Ping(ctx).Err(); {
+	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("no answer within %v", callTimeout)
+	case err != nil:
 		return err
 	}
 	info, err := client.InfoMap(ctx).Result()
