@@ -1,0 +1,37 @@
+#!/bin/sh
+# Installs the programs that the tests need and this machine lacks, by apt or Homebrew.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+missing='' apt_packages='' brew_packages=''
+
+# need PROGRAM APT_PACKAGES BREW_PACKAGE
+need() {
+	has "$1" && return
+	missing="$missing $1" apt_packages="$apt_packages $2" brew_packages="$brew_packages $3"
+}
+
+need redis-server redis-server redis
+need node nodejs node
+need npm npm node
+# Except on macOS, Go's race detector needs a C compiler.
+[ "$(uname)" = Darwin ] || has clang || need gcc 'gcc libc6-dev' gcc
+
+[ -n "$missing" ] || exit 0
+
+as_root=''
+[ "$(id -u)" = 0 ] || as_root=sudo
+
+# shellcheck disable=SC2086 # The lists are split into words on purpose.
+if has apt-get && { [ -z "$as_root" ] || has sudo; }; then
+	echo "The tests need:$missing. Installing with ${as_root:+sudo }apt-get:$apt_packages"
+	$as_root apt-get update -qq || echo "apt-get update failed; trying with the package lists at hand" >&2
+	$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt_packages
+elif has brew; then
+	echo "The tests need:$missing. Installing with Homebrew:$brew_packages"
+	brew install $brew_packages
+else
+	echo "The tests need:$missing. Install them and run make test again, or run go test ./..., which needs only Go." >&2
+	exit 1
+fi
