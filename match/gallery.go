@@ -1,0 +1,212 @@
+package match
+
+import (
+	"crypto/subtle"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/matchd/matchd/lockstep"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// yieldEvery is how many spectators are written to before a clock that is due may take the core.
+const yieldEvery = 32
+
+// A gallery fans a room's spectator messages out. It has a goroutine while anyone watches, so the
+// tick pays for one copy however many do.
+type gallery struct {
+	host  *Host
+	base  *pb.Welcome // All of a welcome but its status and snapshot.
+	wake  chan struct{}
+	count atomic.Int32
+
+	// feedMu is the only one of the two locks that the tick takes, and is never held over a write.
+	feedMu sync.Mutex
+	feed   feed
+
+	mu      sync.Mutex
+	members []*Member
+	running bool
+}
+
+// A feed is what the room has released to spectators.
+type feed struct {
+	// unsent is what the fan-out has yet to take. Beyond its length lie buffers to use again.
+	unsent []parcel
+	gap    bool
+	// The latest of each, for welcomes.
+	snapshot, status []byte
+	// One of these is set when the room is over here.
+	ended    []byte
+	eviction string
+}
+
+func newGallery(h *Host, base *pb.Welcome) *gallery {
+	return &gallery{host: h, base: base, wake: make(chan struct{}, 1)}
+}
+
+// Watch adds a spectator, who is then welcomed with the newest state that spectators may see.
+func (r *Room) Watch(key string, link Link) (*Member, error) {
+	if subtle.ConstantTimeCompare([]byte(key), []byte(r.spec.WatchKey)) != 1 && r.spec.WatchKey != "" {
+		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "this room is private: ask its player for the watch key")
+	}
+	if r.host.strain() > shedLateness {
+		return nil, unavailable("the server is too busy for more spectators")
+	}
+	m := &Member{room: r, link: link, audience: lockstep.Spectators, skipping: true}
+	if err := r.gallery.enter(m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (g *gallery) enter(m *Member) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.feedMu.Lock()
+	defer g.feedMu.Unlock()
+	switch limit := g.host.config.MaxSpectators; {
+	case g.feed.ended != nil:
+		return errEnded()
+	case g.feed.eviction != "":
+		return unavailable("%s", g.feed.eviction)
+	case len(g.members) >= limit:
+		return pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_FULL, "the room is at its limit of %d spectators", limit)
+	}
+	g.setMembers(append(g.members, m))
+	if !g.running {
+		g.running = true
+		go g.run()
+	}
+	signal(g.wake)
+	return nil
+}
+
+func (g *gallery) leave(m *Member) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.setMembers(slices.DeleteFunc(g.members, func(other *Member) bool { return other == m }))
+	signal(g.wake)
+}
+
+func (g *gallery) resync(m *Member) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	m.skipping = true
+	signal(g.wake)
+}
+
+func (g *gallery) setMembers(members []*Member) {
+	g.members = members
+	g.host.metrics.spectators.Add(float64(int32(len(members)) - g.count.Swap(int32(len(members)))))
+}
+
+// deliver takes a copy of a message that the room's outbox has released.
+func (g *gallery) deliver(kind parcelKind, data []byte) {
+	g.feedMu.Lock()
+	defer g.feedMu.Unlock()
+	f := &g.feed
+	switch kind {
+	case snapshotParcel:
+		f.snapshot = append(f.snapshot[:0], data...)
+	case statusParcel:
+		f.status = append(f.status[:0], data...)
+	default:
+		f.ended = slices.Clone(data)
+	}
+	if g.count.Load() == 0 {
+		return
+	}
+	if n := len(f.unsent); n == maxGalleryParcels {
+		f.unsent, f.gap = f.unsent[:0], true
+	} else if kind != endedParcel {
+		f.unsent = slices.Grow(f.unsent, 1)[:n+1]
+		f.unsent[n].data = append(f.unsent[n].data[:0], data...)
+	}
+	signal(g.wake)
+}
+
+func (g *gallery) evict(reason string) {
+	g.feedMu.Lock()
+	defer g.feedMu.Unlock()
+	g.feed.eviction = reason
+	signal(g.wake)
+}
+
+// take swaps the feed's news into mine, keeping both sides' buffers.
+func (g *gallery) take(mine *feed) {
+	g.feedMu.Lock()
+	defer g.feedMu.Unlock()
+	f := &g.feed
+	mine.unsent, f.unsent = f.unsent, mine.unsent[:0]
+	mine.gap, f.gap = f.gap, false
+	mine.snapshot, mine.status = append(mine.snapshot[:0], f.snapshot...), append(mine.status[:0], f.status...)
+	mine.ended, mine.eviction = f.ended, f.eviction
+}
+
+func (g *gallery) run() {
+	var news feed
+	// The ticker is for a member that catches up while the room is quiet.
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for g.fanOut(&news) {
+		select {
+		case <-g.wake:
+		case <-ticker.C:
+		case <-g.host.ctx.Done():
+			g.evict("the server is shutting down")
+		}
+	}
+}
+
+// fanOut sends the news, and reports whether anyone is left to send more to.
+func (g *gallery) fanOut(news *feed) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.take(news)
+	var welcome []byte
+	for i, m := range g.members {
+		behind := m.link.Behind()
+		if !m.skipping && (behind || news.gap) {
+			m.skipping = true
+			g.host.metrics.skips.Inc()
+		}
+		if !m.skipping {
+			for _, p := range news.unsent {
+				m.link.Send(p.data)
+			}
+		} else if (!behind || news.ended != nil) && len(news.snapshot) > 0 {
+			if welcome == nil {
+				welcome = g.welcome(news)
+			}
+			m.link.Send(welcome)
+			m.skipping = false
+		}
+		if news.ended != nil {
+			m.link.Send(news.ended)
+		} else if news.eviction != "" {
+			m.link.Close(pb.CloseCode_CLOSE_CODE_GOING_AWAY, news.eviction)
+		}
+		if i%yieldEvery == yieldEvery-1 {
+			runtime.Gosched()
+		}
+	}
+	if news.ended != nil || news.eviction != "" {
+		g.setMembers(nil)
+	}
+	g.running = len(g.members) > 0
+	return g.running
+}
+
+// welcome is made from what has been released, so it shows nothing that is unstored or delayed.
+func (g *gallery) welcome(news *feed) []byte {
+	welcome := proto.CloneOf(g.base)
+	welcome.Snapshot, welcome.Status = decode(news.snapshot).GetSnapshot(), decode(news.status).GetRoomStatus()
+	welcome.Snapshot.Events = nil
+	return encodeWelcome(welcome)
+}

@@ -1,0 +1,182 @@
+// Package match runs live rooms of any lockstep game: their clock, seats, spectators, resumes and
+// checkpoints. It knows no queue, bracket or reward, and nothing on a tick waits for a socket, the
+// store, a log or a job.
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"github.com/matchd/matchd/lockstep"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// Config is a Host's settings. Every field is required.
+type Config struct {
+	Store Store
+	// MaxRooms bounds the host, and MaxSpectators each room.
+	MaxRooms, MaxSpectators int
+	// TimeScale speeds every game clock and deadline. It is 1 outside tests.
+	TimeScale float64
+	Log       *zap.Logger
+	Metrics   prometheus.Registerer
+}
+
+// A Link is the way to one client. None of its methods may wait.
+type Link interface {
+	// Send queues a copy of an encoded ServerMessage.
+	Send(message []byte)
+	// Behind reports that the client is not keeping up. It is then sent nothing until it has caught
+	// up, and starts again from a welcome.
+	Behind() bool
+	Close(code pb.CloseCode, reason string)
+}
+
+// A Host is the rooms of one node.
+type Host struct {
+	config  Config
+	started time.Time
+	metrics metrics
+	clocks  []*clock
+	saver   *saver
+	jobs    chan job
+	ctx     context.Context // Ends when the host has stopped.
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	rooms    map[string]*Room
+	opened   int
+	stopping bool
+}
+
+// NewHost starts a host with no rooms. Stop it with Shutdown.
+func NewHost(config Config) *Host {
+	h := &Host{
+		config: config, started: time.Now(), metrics: newMetrics(config.Metrics),
+		jobs: make(chan job, maxQueuedJobs), rooms: map[string]*Room{},
+	}
+	h.ctx, h.stop = context.WithCancel(context.Background())
+	h.saver = newSaver(h)
+	h.running.Go(h.saver.run)
+	for range runtime.GOMAXPROCS(0) {
+		c := newClock(h)
+		h.clocks = append(h.clocks, c)
+		h.running.Go(c.run)
+		go h.work() // Not waited for: a job may hang.
+	}
+	return h
+}
+
+// Admit says why a new room would be refused now, or returns nil.
+func (h *Host) Admit() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.admitLocked(true)
+}
+
+// admitLocked holds only a new room to the limits: one taken up from the store has players in it.
+func (h *Host) admitLocked(isNew bool) error {
+	switch {
+	case h.stopping:
+		return unavailable("the server is shutting down")
+	case isNew && len(h.rooms) >= h.config.MaxRooms:
+		return unavailable("the server is at its limit of %d rooms", h.config.MaxRooms)
+	case isNew && h.strain() > refuseLateness:
+		return unavailable("the server is overloaded: its ticks are running late")
+	}
+	return nil
+}
+
+// Open starts a room from its stored record: a new one at generation 1, or else one taken up from
+// another owner, at its checkpoint.
+func (h *Host) Open(game lockstep.Game, record Record) error {
+	r, err := newRoom(h, game, record)
+	if err != nil {
+		return err
+	}
+	h.mu.Lock()
+	if err := h.admitLocked(record.Generation == 1); err != nil {
+		h.mu.Unlock()
+		return err
+	}
+	if h.rooms[r.id()] != nil {
+		h.mu.Unlock()
+		return fmt.Errorf("room %s is already open", r.id())
+	}
+	h.rooms[r.id()] = r
+	h.opened++
+	c := h.clocks[h.opened%len(h.clocks)]
+	h.mu.Unlock()
+
+	h.metrics.rooms.WithLabelValues(r.rules.Name).Inc()
+	c.add(r)
+	return nil
+}
+
+// Room finds a room that is open here, or returns nil.
+func (h *Host) Room(id string) *Room {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.rooms[id]
+}
+
+// Shutdown refuses new rooms, stops every room's clock and stores it where it stands, for its next
+// owner. It returns when all are stored, or with an error when ctx ends first.
+func (h *Host) Shutdown(ctx context.Context) error {
+	h.mu.Lock()
+	h.stopping = true
+	rooms := slices.Collect(maps.Values(h.rooms))
+	h.mu.Unlock()
+	defer h.running.Wait()
+	defer h.stop()
+
+	for _, r := range rooms {
+		r.locked(r.suspend)
+	}
+	for _, r := range rooms {
+		select {
+		case <-r.closed:
+		case <-ctx.Done():
+			return errors.New("the store did not take every room's last state in time")
+		}
+	}
+	return nil
+}
+
+func (h *Host) remove(r *Room) {
+	h.mu.Lock()
+	delete(h.rooms, r.id())
+	h.mu.Unlock()
+	h.metrics.rooms.WithLabelValues(r.rules.Name).Dec()
+	close(r.closed)
+}
+
+// now is monotonic time since the host started.
+func (h *Host) now() time.Duration { return time.Since(h.started) }
+
+// scaled is a game deadline in real time.
+func (h *Host) scaled(d time.Duration) time.Duration {
+	return time.Duration(float64(d) / h.config.TimeScale)
+}
+
+// strain is the sustained lateness of the busiest clock.
+func (h *Host) strain() (worst time.Duration) {
+	for _, c := range h.clocks {
+		worst = max(worst, time.Duration(c.strain.Load()))
+	}
+	return worst
+}
+
+func unavailable(format string, args ...any) error {
+	return pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, format, args...)
+}

@@ -1,0 +1,80 @@
+package match
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/matchd/matchd/lockstep"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// ErrReplaced is a Store's answer to an owner whose room has passed to a later generation.
+var ErrReplaced = errors.New("the room has another owner")
+
+// A Store keeps rooms' records.
+type Store interface {
+	// Save writes each record and returns an error, or nil, for each. A record that fails is offered
+	// again, brought up to date, until it is stored or the answer is ErrReplaced.
+	Save(ctx context.Context, records []Record) []error
+}
+
+// A Spec is what a room is opened with. It never changes.
+type Spec struct {
+	Room  *pb.Room
+	Setup lockstep.Setup
+	// WatchKey, if set, admits only the spectators who present it.
+	WatchKey string
+	// SpectatorDelay holds back all that spectators are sent.
+	SpectatorDelay time.Duration
+}
+
+// A Record is a room as it is stored.
+type Record struct {
+	Spec
+	// Generation starts at 1, and rises with each new owner.
+	Generation uint32
+	// Checkpoint is nil until play begins, and for a match that was not played to its result.
+	Checkpoint *Checkpoint
+	// Result is nil until the room ends.
+	Result *pb.Result
+}
+
+// A Checkpoint is a match in progress.
+type Checkpoint struct {
+	lockstep.Checkpoint
+	// Disconnects has a count for each seat.
+	Disconnects []uint32
+	// Paused is the player's own pause.
+	Paused bool
+}
+
+// record is the room as it stands.
+func (r *Room) record() Record {
+	record := Record{Spec: r.spec, Generation: r.generation, Result: r.result}
+	if r.began && !r.void {
+		record.Checkpoint = &Checkpoint{Checkpoint: r.run.Checkpoint(), Paused: r.pace == pb.Pace_PACE_PAUSED}
+		for i := range r.seats {
+			record.Checkpoint.Disconnects = append(record.Checkpoint.Disconnects, r.seats[i].disconnects)
+		}
+	}
+	return record
+}
+
+// restore takes a new room to a checkpoint. Every seat counts as having just dropped.
+func (r *Room) restore(c *Checkpoint, now time.Duration) error {
+	if len(c.Disconnects) != len(r.seats) {
+		return errors.New("the checkpoint has the wrong number of seats")
+	}
+	if err := r.run.Restore(c.Checkpoint); err != nil {
+		return err
+	}
+	for i := range r.seats {
+		r.seats[i].disconnects, r.seats[i].droppedAt = c.Disconnects[i], now
+	}
+	if c.Paused {
+		r.pace, r.pauseEnds = pb.Pace_PACE_PAUSED, now+r.host.scaled(pauseLimit)
+	}
+	r.began, r.joinEnds = true, now+r.resumeTimeout()
+	return nil
+}

@@ -1,0 +1,176 @@
+package match
+
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"go.uber.org/zap"
+
+	"github.com/matchd/matchd/lockstep"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// A Room is one live match. Its times are on the host's clock.
+type Room struct {
+	host        *Host
+	spec        Spec
+	generation  uint32
+	rules       lockstep.Rules
+	predictable bool
+	ticks       prometheus.Counter
+	gallery     *gallery
+	closed      chan struct{}
+
+	// mu guards the rest. Take it through locked, which contains a game's panic.
+	mu      sync.Mutex
+	run     *lockstep.Run
+	private lockstep.Private // Nil for a game that keeps nothing private.
+	seats   []seat
+	encoder encoder
+	jobs    int
+
+	// The spectators' outbox, and the events and tick of their next and last snapshots.
+	crowd       outbox
+	crowdEvents []byte
+	crowdTick   uint32
+
+	phase                              pb.RoomPhase
+	pace                               pb.Pace
+	joinEnds, countdownEnds, pauseEnds time.Duration
+	// began is set once play has begun under any owner, and gathered once this one has its players.
+	began, gathered bool
+
+	// Tick n is due at epoch + (n - epochTick) × intervalNs, so rounding never adds up.
+	epoch      time.Duration
+	epochTick  uint32
+	intervalNs float64
+
+	// Commits are numbered. What is posted after one is held until stored has reached its number.
+	commits, stored uint64
+	unstoredAt      time.Duration
+	unstoredTick    uint32
+	checkpointAt    time.Duration
+	unsaved, listed bool
+
+	result  *pb.Result
+	endedAt time.Duration
+	// void marks a result that the game did not reach; the game is not called again.
+	// A suspended room only waits to be stored. Once dismissed, its seats have had their last message.
+	void, suspended, dismissed bool
+}
+
+func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r, err = nil, fmt.Errorf("the game panicked as it started: %v", cause)
+		}
+	}()
+	if players, seats := len(record.Room.GetPlayers()), len(record.Setup.Seats); players != seats {
+		return nil, fmt.Errorf("the room has %d players and %d seats", players, seats)
+	}
+	run, err := lockstep.NewRun(game, record.Setup)
+	if err != nil {
+		return nil, err
+	}
+	now, rules := h.now(), game.Rules()
+	r = &Room{
+		host: h, spec: record.Spec, generation: record.Generation, rules: rules, run: run,
+		ticks: h.metrics.ticks.WithLabelValues(rules.Name), closed: make(chan struct{}),
+		seats: make([]seat, len(record.Setup.Seats)), crowd: outbox{delay: record.SpectatorDelay},
+		phase: pb.RoomPhase_ROOM_PHASE_WAITING, pace: pb.Pace_PACE_NORMAL, joinEnds: now + h.scaled(joinTimeout),
+	}
+	_, r.predictable = game.(lockstep.Predictable)
+	r.private, _ = run.Match().(lockstep.Private)
+	if record.Checkpoint != nil {
+		if err := r.restore(record.Checkpoint, now); err != nil {
+			return nil, fmt.Errorf("the checkpoint is damaged: %w", err)
+		}
+	}
+	r.gallery = newGallery(h, &pb.Welcome{
+		Room: r.spec.Room, Generation: r.generation, Intro: run.Match().AppendIntro(nil, lockstep.Spectators),
+	})
+
+	// The opening picture gives nothing away, so spectators need not wait out the delay for it.
+	if !r.began {
+		r.crowd.delay = 0
+	}
+	r.setClock(now)
+	r.showCrowd(now)
+	r.crowd.delay = record.SpectatorDelay
+	return r, nil
+}
+
+// Spectators counts who is watching.
+func (r *Room) Spectators() int { return int(r.gallery.count.Load()) }
+
+func (r *Room) id() string { return r.spec.Room.GetId() }
+
+// locked runs f with the room locked. A panic in it ends this room, and no other.
+func (r *Room) locked(f func(now time.Duration)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.host.metrics.panics.Inc()
+			r.logPanic("a room panicked, and was ended", cause)
+			r.abandon(pb.Outcome_OUTCOME_NO_CONTEST, "the game failed on the server", r.host.now())
+		}
+	}()
+	f(r.host.now())
+}
+
+// logPanic is called while recovering. The write is made elsewhere, since a log can block.
+func (r *Room) logPanic(message string, cause any) {
+	go r.host.config.Log.Error(message, zap.String("room", r.id()), zap.String("game", r.rules.Name),
+		zap.String("cause", fmt.Sprint(cause)), zap.ByteString("stack", debug.Stack()))
+}
+
+// advance does all that is due, and says when to come back.
+func (r *Room) advance(now time.Duration) (next time.Duration, open bool) {
+	next, open = onGrid(now+r.host.scaled(nap)), true
+	r.locked(func(now time.Duration) {
+		if r.live() {
+			r.keepDeadlines(now)
+		}
+		r.play(now)
+		if r.live() && r.unsaved && now >= r.checkpointAt {
+			r.save(now)
+		}
+		r.flush(now)
+		if r.playing() {
+			next = min(next, max(r.due(), now))
+		}
+		open = !r.dismissed || len(r.crowd.held) > 0
+	})
+	return next, open
+}
+
+// live reports that the match may still play a tick here.
+func (r *Room) live() bool { return r.result == nil && !r.suspended && !r.dismissed }
+
+// save lists the room for a checkpoint that nobody waits for.
+func (r *Room) save(now time.Duration) {
+	r.unsaved, r.checkpointAt = false, now+checkpointEvery
+	r.host.saver.list(r)
+}
+
+// commit has the room stored before anything that is posted from now on is sent.
+func (r *Room) commit(now time.Duration) {
+	if r.stored == r.commits {
+		r.unstoredAt, r.unstoredTick = now, r.run.Tick()
+	}
+	r.commits++
+	r.save(now)
+	signal(r.host.saver.awaited)
+}
+
+func (r *Room) markStored(commit uint64, now time.Duration) {
+	if commit > r.stored {
+		// Any later commit has waited no longer than this write took.
+		r.stored, r.unstoredAt, r.unstoredTick = commit, now, r.run.Tick()
+		r.flush(now)
+	}
+}
