@@ -34,12 +34,14 @@ type Room struct {
 	// Set for a practice room: what a spectator must present.
 	WatchKey         string `protobuf:"bytes,5,opt,name=watch_key,json=watchKey,proto3" json:"watch_key,omitempty"`
 	SpectatorDelayMs uint32 `protobuf:"varint,6,opt,name=spectator_delay_ms,json=spectatorDelayMs,proto3" json:"spectator_delay_ms,omitempty"`
+	// The game's own options for the match.
+	Options []byte `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
 	// The set-up and the checkpoint are dropped when the result is stored.
-	Setup      *Setup      `protobuf:"bytes,7,opt,name=setup,proto3" json:"setup,omitempty"`
-	Checkpoint *Checkpoint `protobuf:"bytes,8,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
-	Result     *v1.Result  `protobuf:"bytes,9,opt,name=result,proto3" json:"result,omitempty"`
+	Setup      *Setup      `protobuf:"bytes,8,opt,name=setup,proto3" json:"setup,omitempty"`
+	Checkpoint *Checkpoint `protobuf:"bytes,9,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
+	Result     *v1.Result  `protobuf:"bytes,10,opt,name=result,proto3" json:"result,omitempty"`
 	// The replay file, for a game that is recorded.
-	Replay        []byte `protobuf:"bytes,10,opt,name=replay,proto3" json:"replay,omitempty"`
+	Replay        []byte `protobuf:"bytes,11,opt,name=replay,proto3" json:"replay,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -116,6 +118,13 @@ func (x *Room) GetSpectatorDelayMs() uint32 {
 	return 0
 }
 
+func (x *Room) GetOptions() []byte {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
 func (x *Room) GetSetup() *Setup {
 	if x != nil {
 		return x.Setup
@@ -148,7 +157,6 @@ type Setup struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Seed          []byte                 `protobuf:"bytes,1,opt,name=seed,proto3" json:"seed,omitempty"`
 	Seats         [][]byte               `protobuf:"bytes,2,rep,name=seats,proto3" json:"seats,omitempty"`
-	Options       []byte                 `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -193,13 +201,6 @@ func (x *Setup) GetSeed() []byte {
 func (x *Setup) GetSeats() [][]byte {
 	if x != nil {
 		return x.Seats
-	}
-	return nil
-}
-
-func (x *Setup) GetOptions() []byte {
-	if x != nil {
-		return x.Options
 	}
 	return nil
 }
@@ -457,7 +458,7 @@ var File_matchd_records_v1_cluster_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"\n" +
-	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/rooms.proto\"\xf8\x02\n" +
+	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/rooms.proto\"\x92\x03\n" +
 	"\x04Room\x12#\n" +
 	"\x04room\x18\x01 \x01(\v2\x0f.matchd.v1.RoomR\x04room\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\x12\x1e\n" +
@@ -466,18 +467,18 @@ const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"generation\x12\x18\n" +
 	"\achoices\x18\x04 \x03(\tR\achoices\x12\x1b\n" +
 	"\twatch_key\x18\x05 \x01(\tR\bwatchKey\x12,\n" +
-	"\x12spectator_delay_ms\x18\x06 \x01(\rR\x10spectatorDelayMs\x12.\n" +
-	"\x05setup\x18\a \x01(\v2\x18.matchd.records.v1.SetupR\x05setup\x12=\n" +
+	"\x12spectator_delay_ms\x18\x06 \x01(\rR\x10spectatorDelayMs\x12\x18\n" +
+	"\aoptions\x18\a \x01(\fR\aoptions\x12.\n" +
+	"\x05setup\x18\b \x01(\v2\x18.matchd.records.v1.SetupR\x05setup\x12=\n" +
 	"\n" +
-	"checkpoint\x18\b \x01(\v2\x1d.matchd.records.v1.CheckpointR\n" +
+	"checkpoint\x18\t \x01(\v2\x1d.matchd.records.v1.CheckpointR\n" +
 	"checkpoint\x12)\n" +
-	"\x06result\x18\t \x01(\v2\x11.matchd.v1.ResultR\x06result\x12\x16\n" +
-	"\x06replay\x18\n" +
-	" \x01(\fR\x06replay\"K\n" +
+	"\x06result\x18\n" +
+	" \x01(\v2\x11.matchd.v1.ResultR\x06result\x12\x16\n" +
+	"\x06replay\x18\v \x01(\fR\x06replay\"1\n" +
 	"\x05Setup\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\fR\x04seed\x12\x14\n" +
-	"\x05seats\x18\x02 \x03(\fR\x05seats\x12\x18\n" +
-	"\aoptions\x18\x03 \x01(\fR\aoptions\"\xb9\x01\n" +
+	"\x05seats\x18\x02 \x03(\fR\x05seats\"\xb9\x01\n" +
 	"\n" +
 	"Checkpoint\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x14\n" +

@@ -1033,7 +1033,9 @@ type QueueStatus struct {
 	// How many other players wait for this game.
 	Others uint32 `protobuf:"varint,4,opt,name=others,proto3" json:"others,omitempty"`
 	// The wait has been long enough that the client should offer LobbyService.PlayBot.
-	OfferBot      bool `protobuf:"varint,5,opt,name=offer_bot,json=offerBot,proto3" json:"offer_bot,omitempty"`
+	OfferBot bool `protobuf:"varint,5,opt,name=offer_bot,json=offerBot,proto3" json:"offer_bot,omitempty"`
+	// Set while the server can open no rooms: the reason, in English. The ticket keeps its place.
+	Stalled       string `protobuf:"bytes,6,opt,name=stalled,proto3" json:"stalled,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1103,11 +1105,17 @@ func (x *QueueStatus) GetOfferBot() bool {
 	return false
 }
 
+func (x *QueueStatus) GetStalled() string {
+	if x != nil {
+		return x.Stalled
+	}
+	return ""
+}
+
 // Matched says that a room has a seat for this account. Join it.
 type Matched struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
-	Game          string                 `protobuf:"bytes,2,opt,name=game,proto3" json:"game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1145,13 +1153,6 @@ func (*Matched) Descriptor() ([]byte, []int) {
 func (x *Matched) GetRoomId() string {
 	if x != nil {
 		return x.RoomId
-	}
-	return ""
-}
-
-func (x *Matched) GetGame() string {
-	if x != nil {
-		return x.Game
 	}
 	return ""
 }
@@ -2123,16 +2124,16 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\aEnqueue\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x16\n" +
 	"\x06choice\x18\x02 \x01(\tR\x06choice\"\t\n" +
-	"\aDequeue\"\x8d\x01\n" +
+	"\aDequeue\"\xa7\x01\n" +
 	"\vQueueStatus\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x18\n" +
 	"\awaiting\x18\x02 \x01(\bR\awaiting\x12\x1b\n" +
 	"\twaited_ms\x18\x03 \x01(\rR\bwaitedMs\x12\x16\n" +
 	"\x06others\x18\x04 \x01(\rR\x06others\x12\x1b\n" +
-	"\toffer_bot\x18\x05 \x01(\bR\bofferBot\"6\n" +
+	"\toffer_bot\x18\x05 \x01(\bR\bofferBot\x12\x18\n" +
+	"\astalled\x18\x06 \x01(\tR\astalled\"\"\n" +
 	"\aMatched\x12\x17\n" +
-	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12\x12\n" +
-	"\x04game\x18\x02 \x01(\tR\x04game\"P\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"P\n" +
 	"\x0eRematchOffered\x12\x17\n" +
 	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12%\n" +
 	"\x04from\x18\x02 \x01(\v2\x11.matchd.v1.PlayerR\x04from\"\x1f\n" +

@@ -1,0 +1,33 @@
+// Package refusal turns any error into the one that a client is shown.
+package refusal
+
+import (
+	"context"
+	"errors"
+
+	"go.uber.org/zap"
+
+	"github.com/matchd/matchd/internal/store"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// Of returns a new refusal for err. A cause that is not meant for clients goes to the log alone.
+func Of(err error, log *zap.Logger) *pb.Error {
+	if known, ok := errors.AsType[*pb.Error](err); ok {
+		return &pb.Error{Code: known.GetCode(), Message: known.GetMessage()}
+	}
+	switch {
+	case errors.Is(err, store.ErrUnavailable):
+		return &pb.Error{Code: pb.ErrorCode_ERROR_CODE_UNAVAILABLE, Message: "the server's store is unavailable"}
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		return &pb.Error{Code: pb.ErrorCode_ERROR_CODE_UNAVAILABLE, Message: "the server ran out of time"}
+	}
+	log.Error("a request failed", zap.Error(err))
+	return &pb.Error{Code: pb.ErrorCode_ERROR_CODE_INTERNAL, Message: "the server failed; its log has the cause"}
+}
+
+// Is reports whether err is a refusal with a code.
+func Is(err error, code pb.ErrorCode) bool {
+	known, ok := errors.AsType[*pb.Error](err)
+	return ok && known.GetCode() == code
+}

@@ -1,0 +1,100 @@
+package socket
+
+import (
+	"errors"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+var errBacklogFull = errors.New("the reader is too far behind")
+
+// A wire is a connection whose Write never waits. What the kernel will not take at once goes to a
+// bounded backlog, and only then does a goroutine exist to drain it.
+type wire struct {
+	net.Conn
+	// writeNow writes what the kernel takes without waiting. Where there is no such call it writes
+	// nothing, and everything goes through the backlog.
+	writeNow func(p []byte) int
+	// unsentBytes counts the backlog and the part of it being written.
+	unsentBytes atomic.Int64
+
+	mu      sync.Mutex
+	backlog []byte
+	// writingSince is when the drain's current write began.
+	writingSince time.Time
+	closed       bool
+}
+
+func newWire(conn net.Conn) *wire {
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetWriteBuffer(kernelSendBytes) // A larger buffer only delays noticing a slow reader.
+	}
+	return &wire{Conn: conn, writeNow: directWriter(conn)}
+}
+
+func (w *wire) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	rest, unsent := p, int(w.unsentBytes.Load())
+	switch {
+	case w.closed:
+		return 0, net.ErrClosed
+	case unsent+len(p) > maxBacklogBytes:
+		return 0, errBacklogFull
+	case unsent == 0:
+		if rest = p[w.writeNow(p):]; len(rest) == 0 {
+			return len(p), nil
+		}
+		w.writingSince = time.Now()
+		go w.drain()
+	}
+	w.backlog = append(w.backlog, rest...)
+	w.unsentBytes.Add(int64(len(rest)))
+	return len(p), nil
+}
+
+func (w *wire) drain() {
+	w.mu.Lock()
+	for len(w.backlog) > 0 {
+		pending := w.backlog
+		w.backlog, w.writingSince = nil, time.Now()
+		w.mu.Unlock()
+		_, err := w.Conn.Write(pending)
+		w.mu.Lock()
+		if err != nil {
+			w.backlog, w.closed = nil, true
+		}
+		w.unsentBytes.Store(int64(len(w.backlog)))
+	}
+	closed := w.closed
+	w.mu.Unlock()
+	if closed {
+		_ = w.Conn.Close()
+	}
+}
+
+// waited is how long the oldest unsent bytes have been refused.
+func (w *wire) waited() time.Duration {
+	if w.unsentBytes.Load() == 0 {
+		return 0
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Since(w.writingSince)
+}
+
+// Close ends reads at once, and gives the backlog, which may hold the close frame, a moment to leave.
+func (w *wire) Close() error {
+	w.mu.Lock()
+	w.closed = true
+	draining := w.unsentBytes.Load() > 0
+	w.mu.Unlock()
+	if !draining {
+		return w.Conn.Close()
+	}
+	return errors.Join(w.SetReadDeadline(time.Now()), w.SetWriteDeadline(time.Now().Add(closeTimeout)))
+}
+
+func writeNothing([]byte) int { return 0 }

@@ -1,0 +1,79 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/lobby/seating"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// Hold keeps a ticket alive and tells its player how it stands, until the ticket is spent or gone or
+// ctx ends. Changed says that the player's place may have changed; without it, Hold finds out at its
+// next renewal. A ticket whose match never begins waits on, as if it had not been paired.
+func (q *Queues) Hold(ctx context.Context, ticket *records.Ticket, changed <-chan struct{}, tell func(*pb.ServerMessage)) {
+	status, renewal := time.NewTicker(statusEvery), time.NewTicker(renewEvery)
+	defer status.Stop()
+	defer renewal.Stop()
+	tell(q.status(ticket))
+
+	pairedIn := ""
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-status.C:
+			if pairedIn == "" {
+				tell(q.status(ticket))
+			}
+			continue
+		case <-renewal.C:
+		case <-changed:
+		}
+
+		place, err := q.renew(ctx, ticket)
+		if err != nil {
+			continue // The ticket outlives two more tries.
+		}
+		held, roomID := place.GetTicket().GetId() == ticket.GetId(), place.GetRoomId()
+		switch {
+		case roomID != "" && roomID != pairedIn && held:
+			q.unlist(ctx, ticket)
+			tell(seating.Matched(roomID))
+		case roomID == "" && pairedIn == "" && !held:
+			tell(&pb.ServerMessage{Kind: &pb.ServerMessage_QueueStatus{QueueStatus: &pb.QueueStatus{Game: ticket.GetGame()}}})
+		case roomID == "" && pairedIn != "" && held:
+			tell(q.status(ticket))
+		}
+		if !held {
+			return
+		}
+		pairedIn = roomID
+	}
+}
+
+// renew extends a waiting ticket's life, makes sure that it is in the index, and returns the place.
+func (q *Queues) renew(ctx context.Context, ticket *records.Ticket) (*records.Place, error) {
+	waits := func(place *records.Place) bool {
+		return place.GetTicket().GetId() == ticket.GetId() && place.GetRoomId() == ""
+	}
+	place, err := q.seating.Update(ctx, ticket.GetEntrant().GetPlayer().GetId(),
+		func(place *records.Place) (bool, error) { return waits(place), nil })
+	if err == nil && waits(place) {
+		err = q.list(ctx, ticket)
+	}
+	return place, err
+}
+
+func (q *Queues) status(ticket *records.Ticket) *pb.ServerMessage {
+	waited := q.waited(ticket.GetSinceMs(), time.Now())
+	status := &pb.QueueStatus{
+		Game: ticket.GetGame(), Waiting: true, WaitedMs: uint32(waited.Milliseconds()),
+		Others: uint32(max(q.Waiting(ticket.GetGame())-1, 0)), OfferBot: waited >= offerBotAfter,
+	}
+	if reason := q.lines[ticket.GetGame()].stalled.Load(); reason != nil {
+		status.Stalled = *reason
+	}
+	return &pb.ServerMessage{Kind: &pb.ServerMessage_QueueStatus{QueueStatus: status}}
+}
