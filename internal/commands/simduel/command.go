@@ -1,0 +1,29 @@
+// Package simduel is the command "matchd sim duel": it plays one scripted round and reports it.
+package simduel
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/commands/jsonfile"
+)
+
+// Command is the command's arguments.
+type Command struct {
+	File string `arg:"" help:"A JSON script: fighters, distance, frames and inputs."`
+}
+
+// Run plays the script.
+func (c *Command) Run(out *console.Console) error {
+	data, err := jsonfile.Read(c.File)
+	if err != nil {
+		return err
+	}
+	s, err := parseScript(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.File, err)
+	}
+	r := play(s)
+	return out.Report(r, func(w io.Writer) { r.write(w, out) })
+}

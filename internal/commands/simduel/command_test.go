@@ -1,0 +1,92 @@
+package simduel_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/commands/simduel"
+)
+
+func run(command simduel.Command, asJSON bool) (string, error) {
+	var out strings.Builder
+	err := command.Run(&console.Console{Out: &out, JSON: asJSON})
+	return out.String(), err
+}
+
+func save(t *testing.T, script string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "script.json")
+	require.NoError(t, os.WriteFile(path, []byte(script), 0o600))
+	return path
+}
+
+// Each NAME.json in testdata is a scenario, and NAME.want.json is what the rules say it gives.
+func TestScenarios(t *testing.T) {
+	wants, err := filepath.Glob("testdata/*.want.json")
+	require.NoError(t, err)
+	require.NotEmpty(t, wants)
+	for _, path := range wants {
+		name := strings.TrimSuffix(path, ".want.json")
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			want, err := os.ReadFile(path)
+			require.NoError(t, err)
+			got, err := run(simduel.Command{File: name + ".json"}, true)
+			require.NoError(t, err)
+			assert.JSONEq(t, string(want), got)
+		})
+	}
+}
+
+func TestText(t *testing.T) {
+	for name, want := range map[string]string{
+		"jab-after-guard-punishes":         "side 0 moves first: short window (+5), punish with jab",
+		"lead-without-reach":               "short window (+5), no sure punish",
+		"opponent-moves-first":             "side 1 moves first: no window for side 0",
+		"double-knock-out-ends-the-script": "After 261 frames: health 0 to 0, distance 1.4.\nA draw by knock-out.",
+		"time-runs-out":                    "Side 0 (ash) wins by time-out.",
+	} {
+		got, err := run(simduel.Command{File: "testdata/" + name + ".json"}, false)
+		require.NoError(t, err)
+		assert.Contains(t, got, want)
+	}
+}
+
+func TestAScriptAsPeopleTypeIt(t *testing.T) {
+	got, err := run(simduel.Command{File: save(t, "\ufeff"+`{"Fighters": ["ASH", " Birch"], "DISTANCE": 1.0050,`+"\r\n"+
+		`"inputs": [{"side": 0, "frame": 0, "press": "Kick", "hold": 2147483647}]}`)}, true)
+	require.NoError(t, err)
+	assert.Contains(t, got, `"health":[1000,890],"distance":1.255}`)
+}
+
+func TestBadScriptsAreRefusedByName(t *testing.T) {
+	const two = `{"fighters": ["ash", "birch"], `
+	for script, want := range map[string]string{
+		`{"fighters": ["ash", "cedar"]}`: `script.json: unknown fighter "cedar" (the fighters are ash, birch)`,
+		`{"fighters": ["ash"]}`:          `"fighters" must name two of ash, birch, and has 1`,
+		two + `"speed": 2}`:              `line 1: unknown field "speed"`,
+		two + `"distance": 0.299}`:       `"distance" is 0.299, but must be from 0.3 to 10 cells`,
+		two + `"distance": 1e999999999}`: "must be from 0.3 to 10 cells",
+		two + `"distance": 1.0005}`:      "at most three decimals",
+		two + `"distance": "far"}`:       "far",
+		two + `"frames": 3601}`:          `"frames" is 3601, but must be from 1 to 3600`,
+		two + `"frames": 0}`:             `"frames" is 0`,
+
+		two + `"inputs": [{"side": 0, "frame": 0, "press": "throw"}]}`:          `input 1: unknown button "throw"`,
+		two + `"inputs": [{"side": 2, "frame": 0, "press": "jab"}]}`:            `"side" is 2`,
+		two + `"inputs": [{"frame": 0, "press": "jab"}]}`:                       `"side" is missing`,
+		two + `"inputs": [{"side": 0, "press": "jab"}]}`:                        `"frame" is missing`,
+		two + `"inputs": [{"side": 0, "frame": 0}]}`:                            `"press" is missing`,
+		two + `"inputs": [{"side": 0, "frame": -1, "press": "jab"}]}`:           `"frame" is -1`,
+		two + `"inputs": [{"side": 0, "frame": 0, "press": "jab", "hold": 0}]}`: `"hold" is 0`,
+	} {
+		out, err := run(simduel.Command{File: save(t, script)}, true)
+		require.ErrorContains(t, err, want)
+		assert.Empty(t, out)
+	}
+}

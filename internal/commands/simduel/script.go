@@ -1,0 +1,123 @@
+package simduel
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/matchd/matchd/internal/commands/jsonfile"
+	"github.com/matchd/matchd/sim/duel"
+)
+
+// scriptFile is a script as it is written. A pointer tells a missing number from zero.
+type scriptFile struct {
+	Fighters []string    `json:"fighters"`
+	Distance json.Number `json:"distance"`
+	Frames   *int32      `json:"frames"`
+	Inputs   []input     `json:"inputs"`
+}
+
+type input struct {
+	Side  *int32 `json:"side"`
+	Frame *int32 `json:"frame"`
+	Press string `json:"press"`
+	Hold  *int32 `json:"hold"`
+}
+
+// A script is a round's opening, and the buttons held on each of its frames.
+type script struct {
+	opening duel.Round
+	buttons [][2]duel.Buttons
+}
+
+func parseScript(data []byte) (*script, error) {
+	var file scriptFile
+	if err := jsonfile.Decode(data, &file); err != nil {
+		return nil, err
+	}
+	var (
+		fighters [2]*duel.Fighter
+		err      error
+	)
+	if len(file.Fighters) != len(fighters) {
+		return nil, fmt.Errorf(`"fighters" must name two of %s, and has %d`, strings.Join(duel.Names(), ", "), len(file.Fighters))
+	}
+	for side, name := range file.Fighters {
+		if fighters[side], err = duel.Find(name); err != nil {
+			return nil, err
+		}
+	}
+	distance, err := parseDistance(file.Distance)
+	if err != nil {
+		return nil, err
+	}
+	frames := duel.RoundFrames
+	if file.Frames != nil {
+		frames = int(*file.Frames)
+	}
+	if frames < 1 || frames > duel.RoundFrames {
+		return nil, fmt.Errorf(`"frames" is %d, but must be from 1 to %d, a round's 60 s`, frames, duel.RoundFrames)
+	}
+	s := &script{duel.NewRound(fighters, distance), make([][2]duel.Buttons, frames)}
+	for i, in := range file.Inputs {
+		if err := s.add(in); err != nil {
+			return nil, fmt.Errorf("input %d: %w", i+1, err)
+		}
+	}
+	return s, nil
+}
+
+// maxDistanceBytes keeps exact arithmetic away from numbers of absurd length.
+const maxDistanceBytes = 32
+
+func parseDistance(number json.Number) (duel.Distance, error) {
+	if number == "" {
+		return duel.StartDistance, nil
+	}
+	if len(number) > maxDistanceBytes {
+		return 0, fmt.Errorf(`"distance" is longer than %d characters`, maxDistanceBytes)
+	}
+	cells, ok := new(big.Rat).SetString(number.String())
+	cell := int64(duel.Cell)
+	if !ok || cells.Cmp(big.NewRat(int64(duel.MinDistance), cell)) < 0 || cells.Cmp(big.NewRat(int64(duel.StageLength), cell)) > 0 {
+		return 0, fmt.Errorf(`"distance" is %s, but must be from %s to %s cells`, number, duel.MinDistance, duel.StageLength)
+	}
+	thousandths := cells.Mul(cells, big.NewRat(cell, 1))
+	if !thousandths.IsInt() {
+		return 0, fmt.Errorf(`"distance" is %s, but may have at most three decimals`, number)
+	}
+	return duel.Distance(thousandths.Num().Int64()), nil
+}
+
+// add holds a button down, so holds of one button that overlap or adjoin make one press.
+func (s *script) add(in input) error {
+	bit := slices.Index(duel.ButtonNames(), strings.ToLower(strings.TrimSpace(in.Press)))
+	hold := int32(1)
+	if in.Hold != nil {
+		hold = *in.Hold
+	}
+	switch {
+	case in.Side == nil:
+		return errors.New(`"side" is missing`)
+	case in.Frame == nil:
+		return errors.New(`"frame" is missing`)
+	case in.Press == "":
+		return errors.New(`"press" is missing`)
+	case *in.Side != 0 && *in.Side != 1:
+		return fmt.Errorf(`"side" is %d, but must be 0 or 1`, *in.Side)
+	case *in.Frame < 0:
+		return fmt.Errorf(`"frame" is %d, but frames count from 0`, *in.Frame)
+	case bit < 0:
+		return fmt.Errorf("unknown button %q (the buttons are %s)", in.Press, strings.Join(duel.ButtonNames(), ", "))
+	case hold < 1:
+		return fmt.Errorf(`"hold" is %d, but must be at least 1`, hold)
+	}
+	held := s.buttons[min(int(*in.Frame), len(s.buttons)):]
+	for i := range min(int(hold), len(held)) {
+		held[i][*in.Side] |= 1 << bit
+	}
+	return nil
+}
