@@ -1,0 +1,49 @@
+// Package skillfile reads the battle's files from disk: a catalog, for --skills, and a pair of sides.
+// It adds the file's name to each fault, and leaves the formats to the sim.
+package skillfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/matchd/matchd/internal/commands/jsonfile"
+	"github.com/matchd/matchd/sim/battle"
+)
+
+// Load reads the catalog at a path. An empty path gives the default catalog.
+func Load(path string) (*battle.Catalog, error) {
+	if path == "" {
+		return battle.DefaultCatalog(), nil
+	}
+	return read(path, battle.ParseCatalog)
+}
+
+// LoadSides reads a battle file, with skills from a catalog.
+func LoadSides(path string, catalog *battle.Catalog) ([2]battle.Side, error) {
+	return read(path, catalog.ParseSides)
+}
+
+func read[T any](path string, parse func([]byte) (T, error)) (value T, err error) {
+	data, err := jsonfile.Read(path)
+	if err != nil {
+		return value, err
+	}
+	// Decode finds the line of a broken text. It stops at one fault, so the rest are left to parse.
+	if !json.Valid(data) || !utf8.Valid(data) {
+		return value, fmt.Errorf("%s: %w", path, jsonfile.Decode(data, new(json.RawMessage)))
+	}
+	value, err = parse(data)
+	faults := []error{err}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		faults = joined.Unwrap()
+	}
+	var named []error
+	for _, fault := range faults {
+		if fault != nil {
+			named = append(named, fmt.Errorf("%s: %w", path, fault))
+		}
+	}
+	return value, errors.Join(named...)
+}

@@ -1,0 +1,125 @@
+package battle
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheCatalogHasTheStatedGradesStrengthsAndCooldowns(t *testing.T) {
+	type band struct{ skills, weakest, strongest, shortest, longest int64 }
+	bands := map[Grade]band{
+		Normal: {10, 10, 20, 2, 5}, Rare: {8, 20, 35, 4, 6}, Epic: {6, 35, 50, 6, 10},
+		Unique: {5, 50, 80, 8, 15}, Legendary: {3, 70, 100, 15, 20}, Mystic: {2, 80, 150, Lasting, Lasting},
+	}
+	var counts [Slots + 1][Mystic + 1]int64
+	for _, s := range DefaultCatalog().Skills() {
+		counts[s.Slot][s.Grade]++
+		b, strength := bands[s.Grade], strength(s.Effects[0])
+		assert.True(t, strength >= b.weakest*percent && strength <= b.strongest*percent, "%s has strength %d", s.ID, strength)
+		assert.True(t, s.Cooldown >= b.shortest && s.Cooldown <= b.longest, "%s has cooldown %d", s.ID, s.Cooldown)
+	}
+	for slot := 1; slot <= Slots; slot++ {
+		for grade, b := range bands {
+			assert.Equal(t, b.skills, counts[slot][grade], "slot %d, %v", slot, grade)
+		}
+	}
+}
+
+// strength is an effect's whole fraction: over all its hits, or all its turns of healing or harm.
+func strength(e Effect) int64 {
+	switch {
+	case e.Type == "multi_hit":
+		return e.Value * e.Count
+	case e.Type == "dot_dmg":
+		return e.Value + e.Extra*e.Duration
+	case e.Status == Regen:
+		return e.Value * e.Duration
+	case e.Type == "ultra_fixed":
+		return ultraFixedShare
+	case e.Status == Invincible, slices.Contains([]string{"heal_full", "dodge_count", "pierce_all", "atk_grow", "execute"}, e.Type):
+		return One
+	}
+	return e.Value
+}
+
+func TestEachDescriptionAgreesWithItsNumbers(t *testing.T) {
+	figure := regexp.MustCompile(`\d+(%| turn)?`)
+	for _, s := range DefaultCatalog().Skills() {
+		sentences := strings.SplitAfter(s.Description, ". ")
+		if below := s.Effects[0].HPBelow; below != 0 {
+			assert.Equal(t, fmt.Sprintf("Ready at %d%% HP or less. ", below), sentences[0], s.ID)
+			sentences = sentences[1:]
+		}
+		require.Len(t, sentences, len(s.Effects), "%s has a sentence for each effect", s.ID)
+		for i, e := range s.Effects {
+			assert.Equal(t, s.Effects[0].HPBelow, e.HPBelow, s.ID)
+			assert.ElementsMatch(t, figures(e), figure.FindAllString(sentences[i], -1), "%s: %s", s.ID, sentences[i])
+		}
+	}
+}
+
+func figures(e Effect) []string {
+	all := map[string][]string{"ultra_fixed": {"80%"}, "ms_multi_hit": {"100"}, "ms_multi_hit_double": {"50"}}[e.Type]
+	for _, fraction := range []int64{e.Value, e.Extra} {
+		if fraction != 0 {
+			all = append(all, fmt.Sprintf("%v%%", float64(fraction)/percent))
+		}
+	}
+	if e.Type == "cooldown_reduce" {
+		all = append(all, fmt.Sprint(e.Count, " turn"))
+	} else if e.Count != 0 {
+		all = append(all, fmt.Sprint(e.Count))
+	}
+	if e.Duration != 0 && e.Duration != Lasting {
+		all = append(all, fmt.Sprint(e.Duration, " turn"))
+	}
+	return all
+}
+
+func TestNoSkillIsJustAWeakerCopyOfAnotherOfItsGrade(t *testing.T) {
+	shapes := map[string]string{}
+	for _, s := range DefaultCatalog().Skills() {
+		shape := fmt.Sprint(s.Slot, s.Grade)
+		for _, e := range s.Effects {
+			shape += fmt.Sprint(e.Type, e.Status, e.HPBelow, e.IgnoreDef)
+		}
+		assert.Empty(t, shapes[shape], "%s has the same effects", s.ID)
+		shapes[shape] = s.ID
+	}
+}
+
+const studioCatalog = `{
+	"balm":   {"name": "Balm", "grade": "Rare", "slot": 1, "cooldown": 3, "effects": [{"type": "heal", "value": 0.2}]},
+	"elixir": {"name": "Elixir", "grade": "Legendary", "slot": 1, "cooldown": 9, "effects": [{"type": "heal_full"}]},
+	"headbutt": {"name": "Ram", "grade": "Mystic", "slot": 2, "effects": [{"type": "ultra_fixed"}]}
+}`
+
+func TestContentFallsBackToTheSameSlotAndNearestGrade(t *testing.T) {
+	studio, err := ParseCatalog([]byte(studioCatalog))
+	require.NoError(t, err)
+	for id, want := range map[string]string{
+		"honey_salve": "Balm", "dew_sip": "Balm", "ash_and_egg": "Elixir", "headbutt": "Ram", "BALM": "Balm",
+	} {
+		assert.Equal(t, want, studio.Resolve(id).Name, id)
+	}
+	assert.Nil(t, studio.Resolve("tailwind"), "the studio has nothing for slot 3")
+	assert.Nil(t, studio.Resolve("nonsense"))
+	assert.Equal(t, [Slots]*Skill{studio.Skill("balm"), studio.Skill("headbutt"), nil}, studio.Roster()[0].Skills)
+}
+
+func TestTheHashFollowsContentAndNotLayout(t *testing.T) {
+	hash := func(text string) string {
+		catalog, err := ParseCatalog([]byte(text))
+		require.NoError(t, err)
+		return catalog.Hash()
+	}
+	restyled := strings.NewReplacer("\n", "\r\n", "0.2", "2e-1", "Rare", "RARE", `"heal"`, `"Heal"`, `"slot"`, `"Slot"`)
+	assert.Equal(t, hash(studioCatalog), hash(restyled.Replace(studioCatalog)))
+	assert.NotEqual(t, hash(studioCatalog), hash(strings.Replace(studioCatalog, "0.2", "0.21", 1)))
+}

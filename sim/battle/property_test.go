@@ -1,0 +1,99 @@
+package battle
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// wild draws a number of any magnitude within a span, and often one of its ends.
+func wild(d *dice, s span) int64 {
+	switch d.between(0, 9) {
+	case 0:
+		return s.low
+	case 1:
+		return s.high
+	}
+	return d.between(s.low, max(s.high>>d.between(0, int64(bits.Len64(uint64(s.high)))), s.low))
+}
+
+// wildSide draws any side that a catalog could describe.
+func wildSide(d *dice, hp, atk int64) Side {
+	types := slices.Sorted(maps.Keys(effectRules))
+	side := Side{Name: "wild", HP: hp, ATK: atk, MS: wild(d, statSpan), AI: AI(d.between(0, 2)), Strategy: Strategy(d.between(0, 3))}
+	for i := range side.Skills {
+		s := &Skill{ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.between(1, 6)), Cooldown: wild(d, cooldownSpan)}
+		for range d.between(1, maxEffects) {
+			e := Effect{Type: types[d.between(0, int64(len(types)-1))], HPBelow: max(d.between(-300, 100), 0)}
+			if d.chance(One / 3) {
+				e.Type = "buff"
+			}
+			for _, n := range effectRules[e.Type].numbers {
+				*n.in(&e) = wild(d, n.span)
+			}
+			if effectRules[e.Type].statusField != "" {
+				if e.Status = StatusKind(d.between(1, int64(firstUnlistedStatus-1))); e.Status == AutoRevive {
+					e.Type = "buff"
+				}
+				e.Value = wild(d, statusRules[e.Status].value)
+			}
+			s.Effects = append(s.Effects, e)
+		}
+		side.Skills[i] = s
+	}
+	return side
+}
+
+func TestAnyBattleEndsKeepsItsRangesAndRestores(t *testing.T) {
+	for run := range uint64(1500) {
+		d := newDice(NumberedSeed(3, run))
+		sides := [2]Side{wildSide(&d, wild(&d, statSpan), wild(&d, statSpan)), wildSide(&d, wild(&d, statSpan), wild(&d, statSpan))}
+		if run%2 == 0 { // Evenly matched, so that it lasts.
+			sides[1].HP, sides[1].MS = sides[0].HP, sides[0].MS
+			sides[0].ATK, sides[1].ATK = saturate(sides[0].HP/50), saturate(sides[0].HP/50)
+		}
+		require.NoError(t, playChecked(sides, NumberedSeed(4, run)), "run %d", run)
+	}
+}
+
+// playChecked plays a battle beside a twin that is restored before every turn, and one with no log.
+func playChecked(sides [2]Side, seed Seed) error {
+	b, err := New(sides, seed)
+	if err != nil {
+		return err
+	}
+	twin, _ := New(sides, Seed{})
+	hp := [2]int64{sides[0].HP, sides[1].HP}
+	for !b.Over() {
+		if err := twin.Restore(b.AppendState(nil)); err != nil {
+			return fmt.Errorf("turn %d: %w", b.turn, err)
+		}
+		events := b.Step()
+		if b.turn > MaxTurns || !slices.Equal(events, twin.Step()) {
+			return fmt.Errorf("turn %d is past the limit, or differs after a restore", b.turn)
+		}
+		for _, e := range events {
+			if e.HPBefore != hp[e.Target] || e.After.HP < 0 || e.After.HP > e.After.MaxHP || e.After.MaxHP > MaxStat || e.Amount < 0 || e.Amount > MaxStat {
+				return fmt.Errorf("from HP %d: %+v", hp[e.Target], e)
+			}
+			hp[e.Target] = e.After.HP
+		}
+	}
+	for side, c := range b.creatures {
+		for i, skill := range c.skills {
+			if c.HP != hp[side] || skill.Grade == Mystic && c.record.Uses[i] > 1 {
+				return fmt.Errorf("side %d changed HP with no event, or used a Mystic skill twice", side)
+			}
+		}
+	}
+	quiet, _ := New(sides, seed)
+	if quiet.Finish(); !slices.Equal(quiet.AppendState(nil), b.AppendState(nil)) {
+		return errors.New("the log changed the battle")
+	}
+	return twin.Restore(b.AppendState(nil))
+}
