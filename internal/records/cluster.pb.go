@@ -210,7 +210,7 @@ type Checkpoint struct {
 	Tick          uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
 	State         []byte                 `protobuf:"bytes,2,opt,name=state,proto3" json:"state,omitempty"`
 	Seats         []*SeatCheckpoint      `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
-	Log           []*LoggedInput         `protobuf:"bytes,4,rep,name=log,proto3" json:"log,omitempty"`
+	Log           []*v1.ReplayInput      `protobuf:"bytes,4,rep,name=log,proto3" json:"log,omitempty"`
 	Paused        bool                   `protobuf:"varint,5,opt,name=paused,proto3" json:"paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -267,7 +267,7 @@ func (x *Checkpoint) GetSeats() []*SeatCheckpoint {
 	return nil
 }
 
-func (x *Checkpoint) GetLog() []*LoggedInput {
+func (x *Checkpoint) GetLog() []*v1.ReplayInput {
 	if x != nil {
 		return x.Log
 	}
@@ -341,82 +341,6 @@ func (x *SeatCheckpoint) GetDisconnects() uint32 {
 	return 0
 }
 
-type LoggedInput struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Tick          uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
-	Seat          uint32                 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
-	Buttons       uint32                 `protobuf:"varint,3,opt,name=buttons,proto3" json:"buttons,omitempty"`
-	Command       []byte                 `protobuf:"bytes,4,opt,name=command,proto3" json:"command,omitempty"`
-	Quit          v1.Quit                `protobuf:"varint,5,opt,name=quit,proto3,enum=matchd.v1.Quit" json:"quit,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *LoggedInput) Reset() {
-	*x = LoggedInput{}
-	mi := &file_matchd_records_v1_cluster_proto_msgTypes[4]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *LoggedInput) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*LoggedInput) ProtoMessage() {}
-
-func (x *LoggedInput) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_cluster_proto_msgTypes[4]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use LoggedInput.ProtoReflect.Descriptor instead.
-func (*LoggedInput) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_cluster_proto_rawDescGZIP(), []int{4}
-}
-
-func (x *LoggedInput) GetTick() uint32 {
-	if x != nil {
-		return x.Tick
-	}
-	return 0
-}
-
-func (x *LoggedInput) GetSeat() uint32 {
-	if x != nil {
-		return x.Seat
-	}
-	return 0
-}
-
-func (x *LoggedInput) GetButtons() uint32 {
-	if x != nil {
-		return x.Buttons
-	}
-	return 0
-}
-
-func (x *LoggedInput) GetCommand() []byte {
-	if x != nil {
-		return x.Command
-	}
-	return nil
-}
-
-func (x *LoggedInput) GetQuit() v1.Quit {
-	if x != nil {
-		return x.Quit
-	}
-	return v1.Quit(0)
-}
-
 // Lease exists while its node lives.
 type Lease struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -426,7 +350,7 @@ type Lease struct {
 
 func (x *Lease) Reset() {
 	*x = Lease{}
-	mi := &file_matchd_records_v1_cluster_proto_msgTypes[5]
+	mi := &file_matchd_records_v1_cluster_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -438,7 +362,7 @@ func (x *Lease) String() string {
 func (*Lease) ProtoMessage() {}
 
 func (x *Lease) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_cluster_proto_msgTypes[5]
+	mi := &file_matchd_records_v1_cluster_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -451,14 +375,14 @@ func (x *Lease) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lease.ProtoReflect.Descriptor instead.
 func (*Lease) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_cluster_proto_rawDescGZIP(), []int{5}
+	return file_matchd_records_v1_cluster_proto_rawDescGZIP(), []int{4}
 }
 
 var File_matchd_records_v1_cluster_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"\n" +
-	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/rooms.proto\"\x92\x03\n" +
+	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x16matchd/v1/replay.proto\x1a\x15matchd/v1/rooms.proto\"\x92\x03\n" +
 	"\x04Room\x12#\n" +
 	"\x04room\x18\x01 \x01(\v2\x0f.matchd.v1.RoomR\x04room\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\x12\x1e\n" +
@@ -478,24 +402,18 @@ const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"\x06replay\x18\v \x01(\fR\x06replay\"1\n" +
 	"\x05Setup\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\fR\x04seed\x12\x14\n" +
-	"\x05seats\x18\x02 \x03(\fR\x05seats\"\xb9\x01\n" +
+	"\x05seats\x18\x02 \x03(\fR\x05seats\"\xb1\x01\n" +
 	"\n" +
 	"Checkpoint\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x14\n" +
 	"\x05state\x18\x02 \x01(\fR\x05state\x127\n" +
-	"\x05seats\x18\x03 \x03(\v2!.matchd.records.v1.SeatCheckpointR\x05seats\x120\n" +
-	"\x03log\x18\x04 \x03(\v2\x1e.matchd.records.v1.LoggedInputR\x03log\x12\x16\n" +
+	"\x05seats\x18\x03 \x03(\v2!.matchd.records.v1.SeatCheckpointR\x05seats\x12(\n" +
+	"\x03log\x18\x04 \x03(\v2\x16.matchd.v1.ReplayInputR\x03log\x12\x16\n" +
 	"\x06paused\x18\x05 \x01(\bR\x06paused\"q\n" +
 	"\x0eSeatCheckpoint\x12\x18\n" +
 	"\aprivate\x18\x01 \x01(\fR\aprivate\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
-	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\"\x8e\x01\n" +
-	"\vLoggedInput\x12\x12\n" +
-	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x12\n" +
-	"\x04seat\x18\x02 \x01(\rR\x04seat\x12\x18\n" +
-	"\abuttons\x18\x03 \x01(\rR\abuttons\x12\x18\n" +
-	"\acommand\x18\x04 \x01(\fR\acommand\x12#\n" +
-	"\x04quit\x18\x05 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\"\a\n" +
+	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\"\a\n" +
 	"\x05LeaseB:Z8github.com/matchd/matchd/internal/records;recordsb\x06proto3"
 
 var (
@@ -510,32 +428,31 @@ func file_matchd_records_v1_cluster_proto_rawDescGZIP() []byte {
 	return file_matchd_records_v1_cluster_proto_rawDescData
 }
 
-var file_matchd_records_v1_cluster_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_matchd_records_v1_cluster_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_matchd_records_v1_cluster_proto_goTypes = []any{
 	(*Room)(nil),           // 0: matchd.records.v1.Room
 	(*Setup)(nil),          // 1: matchd.records.v1.Setup
 	(*Checkpoint)(nil),     // 2: matchd.records.v1.Checkpoint
 	(*SeatCheckpoint)(nil), // 3: matchd.records.v1.SeatCheckpoint
-	(*LoggedInput)(nil),    // 4: matchd.records.v1.LoggedInput
-	(*Lease)(nil),          // 5: matchd.records.v1.Lease
-	(*v1.Room)(nil),        // 6: matchd.v1.Room
-	(*v1.Result)(nil),      // 7: matchd.v1.Result
+	(*Lease)(nil),          // 4: matchd.records.v1.Lease
+	(*v1.Room)(nil),        // 5: matchd.v1.Room
+	(*v1.Result)(nil),      // 6: matchd.v1.Result
+	(*v1.ReplayInput)(nil), // 7: matchd.v1.ReplayInput
 	(v1.Quit)(0),           // 8: matchd.v1.Quit
 }
 var file_matchd_records_v1_cluster_proto_depIdxs = []int32{
-	6, // 0: matchd.records.v1.Room.room:type_name -> matchd.v1.Room
+	5, // 0: matchd.records.v1.Room.room:type_name -> matchd.v1.Room
 	1, // 1: matchd.records.v1.Room.setup:type_name -> matchd.records.v1.Setup
 	2, // 2: matchd.records.v1.Room.checkpoint:type_name -> matchd.records.v1.Checkpoint
-	7, // 3: matchd.records.v1.Room.result:type_name -> matchd.v1.Result
+	6, // 3: matchd.records.v1.Room.result:type_name -> matchd.v1.Result
 	3, // 4: matchd.records.v1.Checkpoint.seats:type_name -> matchd.records.v1.SeatCheckpoint
-	4, // 5: matchd.records.v1.Checkpoint.log:type_name -> matchd.records.v1.LoggedInput
+	7, // 5: matchd.records.v1.Checkpoint.log:type_name -> matchd.v1.ReplayInput
 	8, // 6: matchd.records.v1.SeatCheckpoint.quit:type_name -> matchd.v1.Quit
-	8, // 7: matchd.records.v1.LoggedInput.quit:type_name -> matchd.v1.Quit
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_matchd_records_v1_cluster_proto_init() }
@@ -549,7 +466,7 @@ func file_matchd_records_v1_cluster_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_records_v1_cluster_proto_rawDesc), len(file_matchd_records_v1_cluster_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

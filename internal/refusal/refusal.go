@@ -25,9 +25,3 @@ func Of(err error, log *zap.Logger) *pb.Error {
 	log.Error("a request failed", zap.Error(err))
 	return &pb.Error{Code: pb.ErrorCode_ERROR_CODE_INTERNAL, Message: "the server failed; its log has the cause"}
 }
-
-// Is reports whether err is a refusal with a code.
-func Is(err error, code pb.ErrorCode) bool {
-	known, ok := errors.AsType[*pb.Error](err)
-	return ok && known.GetCode() == code
-}

@@ -16,12 +16,12 @@ var validName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,31}$`)
 
 // Games never changes once made.
 type Games struct {
-	games []lockstep.Game
-	rules []lockstep.Rules
+	games     []lockstep.Game
+	described []*pb.Game
 }
 
-// New checks that each game can be hosted.
-func New(games []lockstep.Game) (*Games, error) {
+// New checks that each game can be hosted. Bots lists a game's levels of bot.
+func New(games []lockstep.Game, bots func(game string) []string) (*Games, error) {
 	g := &Games{games: games}
 	for _, game := range games {
 		switch rules := game.Rules(); {
@@ -32,14 +32,17 @@ func New(games []lockstep.Game) (*Games, error) {
 		case rules.Seats < 1 || rules.TicksPerSecond < 1:
 			return nil, fmt.Errorf("game %q needs at least one seat and one tick a second", rules.Name)
 		default:
-			g.rules = append(g.rules, rules)
+			g.described = append(g.described, &pb.Game{
+				Name: rules.Name, RulesVersion: rules.Version, ContentHash: rules.ContentHash, Seats: uint32(rules.Seats),
+				TicksPerSecond: uint32(rules.TicksPerSecond), Choices: rules.Choices, Bots: bots(rules.Name),
+			})
 		}
 	}
 	return g, nil
 }
 
-// Rules lists every game's rules.
-func (g *Games) Rules() []lockstep.Rules { return g.rules }
+// Described lists the games as clients see them.
+func (g *Games) Described() []*pb.Game { return g.described }
 
 // Find looks a game up by name, in any letter case.
 func (g *Games) Find(name string) (lockstep.Game, error) {
@@ -47,21 +50,21 @@ func (g *Games) Find(name string) (lockstep.Game, error) {
 		return g.games[i], nil
 	}
 	var names []string
-	for _, rules := range g.rules {
-		names = append(names, rules.Name)
+	for _, game := range g.described {
+		names = append(names, game.GetName())
 	}
 	return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_FOUND,
 		"there is no game named %.40q; this server has %s", name, strings.Join(names, ", "))
 }
 
-// Check returns a game's rules, if a player may play it with this choice.
-func (g *Games) Check(name, choice string) (lockstep.Rules, error) {
+// Check describes a game, if a player may play it with this choice.
+func (g *Games) Check(name, choice string) (*pb.Game, error) {
 	game, err := g.Find(name)
 	if err != nil {
-		return lockstep.Rules{}, err
+		return nil, err
 	}
 	_, err = Choose(game, choice)
-	return game.Rules(), err
+	return g.described[g.index(name)], err
 }
 
 // Choose is the game's Choose, with its error as a refusal.
@@ -74,5 +77,5 @@ func Choose(game lockstep.Game, choice string) ([]byte, error) {
 }
 
 func (g *Games) index(name string) int {
-	return slices.IndexFunc(g.rules, func(r lockstep.Rules) bool { return strings.EqualFold(r.Name, name) })
+	return slices.IndexFunc(g.described, func(game *pb.Game) bool { return strings.EqualFold(game.GetName(), name) })
 }

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/matchd/matchd/internal/records"
-	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -30,22 +29,21 @@ const (
 type Invites struct {
 	seating          *seating.Seating
 	rooms            seating.Rooms
-	games            *registry.Games
 	notices          store.Notifications
 	codes, rematches store.Table[*records.Invite]
 }
 
 // New returns the invites in a store.
-func New(s store.Store, seats *seating.Seating, rooms seating.Rooms, games *registry.Games) *Invites {
+func New(s store.Store, seats *seating.Seating, rooms seating.Rooms) *Invites {
 	table := func(kind string) store.Table[*records.Invite] {
 		return store.Table[*records.Invite]{Records: s, Kind: kind, Format: 1, Retention: store.Keep[*records.Invite](Life)}
 	}
-	return &Invites{seating: seats, rooms: rooms, games: games, notices: s, codes: table("invite"), rematches: table("rematch")}
+	return &Invites{seating: seats, rooms: rooms, notices: s, codes: table("invite"), rematches: table("rematch")}
 }
 
 // Create returns a code that seats its takers against the host.
 func (v *Invites) Create(ctx context.Context, game string, host *records.Entrant) (string, error) {
-	rules, err := v.games.Check(game, host.GetChoice())
+	rules, err := v.rooms.Check(game, host.GetChoice())
 	if err != nil {
 		return "", err
 	}
@@ -55,7 +53,7 @@ func (v *Invites) Create(ctx context.Context, game string, host *records.Entrant
 			if fresh = invite.GetGame() == ""; !fresh {
 				return store.Leave, nil
 			}
-			invite.Game, invite.Entrants = rules.Name, []*records.Entrant{host}
+			invite.Game, invite.Entrants = rules.GetName(), []*records.Entrant{host}
 			return store.Save, nil
 		})
 		if err != nil || fresh {
@@ -91,11 +89,11 @@ func (v *Invites) gather(
 	ctx context.Context, table store.Table[*records.Invite], id string, blank *records.Invite,
 	entrant *records.Entrant, describe func([]*records.Entrant) seating.Request,
 ) (roomID string, added bool, err error) {
-	rules, err := v.games.Check(blank.GetGame(), entrant.GetChoice())
+	rules, err := v.rooms.Check(blank.GetGame(), entrant.GetChoice())
 	if err != nil {
 		return "", false, err
 	}
-	playerID := entrant.GetPlayer().GetId()
+	playerID, seats := entrant.GetPlayer().GetId(), int(rules.GetSeats())
 	invite, err := table.Update(ctx, id, func(invite *records.Invite) (store.Action, error) {
 		if invite.GetGame() == "" {
 			invite.Game, invite.Entrants = blank.GetGame(), slices.Clone(blank.GetEntrants())
@@ -103,10 +101,10 @@ func (v *Invites) gather(
 		if added = indexOf(invite, playerID) < 0; !added {
 			return store.Leave, nil
 		}
-		if len(invite.GetEntrants()) >= rules.Seats {
+		if len(invite.GetEntrants()) >= seats {
 			return store.Leave, pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_FOUND, "this invite has been used")
 		}
-		if invite.Entrants = append(invite.Entrants, entrant); len(invite.GetEntrants()) == rules.Seats {
+		if invite.Entrants = append(invite.Entrants, entrant); len(invite.GetEntrants()) == seats {
 			invite.RoomId = seating.NewRoomID()
 		}
 		return store.Save, nil
@@ -126,7 +124,7 @@ func (v *Invites) gather(
 			if invite.GetRoomId() != request.RoomID {
 				return store.Leave, nil
 			}
-			invite.Entrants, invite.RoomId = invite.GetEntrants()[:rules.Seats-1], ""
+			invite.Entrants, invite.RoomId = invite.GetEntrants()[:seats-1], ""
 			return store.Save, nil
 		})
 		return "", false, err

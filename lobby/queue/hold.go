@@ -9,23 +9,23 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-// Hold keeps a ticket alive and tells its player how it stands, until the ticket is spent or gone or
-// ctx ends. Changed says that the player's place may have changed; without it, Hold finds out at its
-// next renewal. A ticket whose match never begins waits on, as if it had not been paired.
-func (q *Queues) Hold(ctx context.Context, ticket *records.Ticket, changed <-chan struct{}, tell func(*pb.ServerMessage)) {
+// Hold keeps a ticket alive and tells its player how it stands, until ctx ends or the ticket is spent
+// or gone, which it reports. Changed says that the player's place may have changed; without it, Hold
+// finds out at its next renewal. A ticket whose match never begins waits on, with its wait kept.
+func (q *Queues) Hold(
+	ctx context.Context, ticket *records.Ticket, changed <-chan struct{}, tell func(*pb.ServerMessage),
+) (gone bool) {
 	status, renewal := time.NewTicker(statusEvery), time.NewTicker(renewEvery)
 	defer status.Stop()
 	defer renewal.Stop()
-	tell(q.status(ticket))
-
 	pairedIn := ""
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return false
 		case <-status.C:
 			if pairedIn == "" {
-				tell(q.status(ticket))
+				tell(q.Status(ticket))
 			}
 			continue
 		case <-renewal.C:
@@ -38,16 +38,16 @@ func (q *Queues) Hold(ctx context.Context, ticket *records.Ticket, changed <-cha
 		}
 		held, roomID := place.GetTicket().GetId() == ticket.GetId(), place.GetRoomId()
 		switch {
-		case roomID != "" && roomID != pairedIn && held:
+		case roomID != "" && roomID != pairedIn:
 			q.unlist(ctx, ticket)
 			tell(seating.Matched(roomID))
 		case roomID == "" && pairedIn == "" && !held:
 			tell(&pb.ServerMessage{Kind: &pb.ServerMessage_QueueStatus{QueueStatus: &pb.QueueStatus{Game: ticket.GetGame()}}})
 		case roomID == "" && pairedIn != "" && held:
-			tell(q.status(ticket))
+			tell(q.Status(ticket))
 		}
 		if !held {
-			return
+			return true
 		}
 		pairedIn = roomID
 	}
@@ -66,7 +66,8 @@ func (q *Queues) renew(ctx context.Context, ticket *records.Ticket) (*records.Pl
 	return place, err
 }
 
-func (q *Queues) status(ticket *records.Ticket) *pb.ServerMessage {
+// Status is the QueueStatus of a ticket that waits.
+func (q *Queues) Status(ticket *records.Ticket) *pb.ServerMessage {
 	waited := q.waited(ticket.GetSinceMs(), time.Now())
 	status := &pb.QueueStatus{
 		Game: ticket.GetGame(), Waiting: true, WaitedMs: uint32(waited.Milliseconds()),

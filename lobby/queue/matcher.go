@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/matchd/matchd/internal/refusal"
+	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/seating"
-	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -24,20 +24,35 @@ func (q *Queues) Run(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		for _, rules := range q.games.Rules() {
-			var stalled *string
-			if err := q.pass(ctx, rules); err != nil {
-				stalled = &refusal.Of(err, q.log).Message
+		for _, game := range q.rooms.Games() {
+			err := q.pass(ctx, game)
+			if ctx.Err() == nil {
+				q.report(game.GetName(), err)
 			}
-			q.lines[rules.Name].stalled.Store(stalled)
 		}
 	}
 }
 
-func (q *Queues) pass(ctx context.Context, rules lockstep.Rules) error {
+// report keeps why a pass failed for those who wait, and logs when a queue stalls.
+func (q *Queues) report(game string, err error) {
+	var reason *string
+	switch refusal, refused := errors.AsType[*pb.Error](err); {
+	case refused:
+		reason = &refusal.Message
+	case errors.Is(err, store.ErrUnavailable):
+		reason = new("the server's store is unavailable")
+	case err != nil:
+		reason = new("the server failed; its log has the cause")
+	}
+	if before := q.lines[game].stalled.Swap(reason); before == nil && reason != nil {
+		q.log.Warn("a queue has stalled", zap.String("game", game), zap.Error(err))
+	}
+}
+
+func (q *Queues) pass(ctx context.Context, game *pb.Game) error {
 	var waiters []waiter
 	for {
-		page, err := q.store.Range(ctx, indexOf(rules.Name), len(waiters), indexPage)
+		page, err := q.store.Range(ctx, indexOf(game.GetName()), len(waiters), indexPage)
 		if err != nil {
 			return err
 		}
@@ -49,7 +64,7 @@ func (q *Queues) pass(ctx context.Context, rules lockstep.Rules) error {
 		}
 	}
 	now := time.Now()
-	groups := group(waiters, rules.Seats, func(w waiter) int64 {
+	groups := group(waiters, int(game.GetSeats()), func(w waiter) int64 {
 		return closeRatings + widening*int64(q.waited(w.sinceMs, now)/time.Second)
 	})
 
@@ -59,13 +74,13 @@ func (q *Queues) pass(ctx context.Context, rules lockstep.Rules) error {
 		if failed.Err() != nil {
 			break
 		}
-		opening.Go(func() error { return q.open(ctx, rules.Name, members) })
+		opening.Go(func() error { return q.open(ctx, game.GetName(), members) })
 	}
 	err := opening.Wait()
 	if err == nil {
-		waiters = waiters[len(groups)*rules.Seats:]
+		waiters = waiters[len(groups)*int(game.GetSeats()):]
 	}
-	q.lines[rules.Name].waiting.Store(int64(len(waiters)))
+	q.lines[game.GetName()].waiting.Store(int64(len(waiters)))
 	return err
 }
 
@@ -95,7 +110,7 @@ func (q *Queues) open(ctx context.Context, game string, members []waiter) error 
 		return q.store.Remove(ctx, indexOf(game), entries...)
 	case errors.Is(err, seating.ErrTicketGone):
 		return nil
-	case refusal.Is(err, pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH):
+	case pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH:
 		return q.unlistSeated(ctx, game, members)
 	default:
 		return err

@@ -16,7 +16,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/matchd/matchd/internal/records"
-	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/notice"
 	"github.com/matchd/matchd/lobby/seating"
@@ -44,7 +43,7 @@ const (
 type Queues struct {
 	store     store.Store
 	seating   *seating.Seating
-	games     *registry.Games
+	rooms     seating.Rooms
 	timeScale float64
 	log       *zap.Logger
 	lines     map[string]*line
@@ -58,10 +57,10 @@ type line struct {
 }
 
 // New returns the queues in a store. Nobody is paired until Run is called.
-func New(s store.Store, seats *seating.Seating, games *registry.Games, timeScale float64, log *zap.Logger) *Queues {
-	q := &Queues{store: s, seating: seats, games: games, timeScale: timeScale, log: log, lines: map[string]*line{}}
-	for _, rules := range games.Rules() {
-		q.lines[rules.Name] = &line{}
+func New(s store.Store, seats *seating.Seating, rooms seating.Rooms, timeScale float64, log *zap.Logger) *Queues {
+	q := &Queues{store: s, seating: seats, rooms: rooms, timeScale: timeScale, log: log, lines: map[string]*line{}}
+	for _, game := range rooms.Games() {
+		q.lines[game.GetName()] = &line{}
 	}
 	return q
 }
@@ -72,7 +71,7 @@ func (q *Queues) Waiting(game string) int { return int(q.lines[game].waiting.Loa
 // Join gives a player a ticket, in place of any that they hold. One for the same game keeps its wait.
 // The ticket expires unless Hold is called.
 func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant) (*records.Ticket, error) {
-	rules, err := q.games.Check(game, entrant.GetChoice())
+	rules, err := q.rooms.Check(game, entrant.GetChoice())
 	if err != nil {
 		return nil, err
 	}
@@ -83,9 +82,9 @@ func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant
 			return false, seating.ErrInMatch(player.GetName())
 		}
 		old, place.Ticket = place.GetTicket(), &records.Ticket{
-			Id: rand.Text(), Game: rules.Name, Entrant: entrant, Rating: startingRating, SinceMs: time.Now().UnixMilli(),
+			Id: rand.Text(), Game: rules.GetName(), Entrant: entrant, Rating: startingRating, SinceMs: time.Now().UnixMilli(),
 		}
-		if old.GetGame() == rules.Name {
+		if old.GetGame() == rules.GetName() {
 			place.Ticket.SinceMs = old.GetSinceMs()
 		}
 		return true, nil
@@ -103,8 +102,8 @@ func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant
 	if err := q.list(ctx, ticket); err != nil {
 		return nil, err
 	}
-	if count, err := q.store.Count(ctx, indexOf(rules.Name)); err == nil {
-		q.lines[rules.Name].waiting.Store(int64(count))
+	if count, err := q.store.Count(ctx, indexOf(rules.GetName())); err == nil {
+		q.lines[rules.GetName()].waiting.Store(int64(count))
 	}
 	return ticket, nil
 }

@@ -27,6 +27,9 @@ const (
 
 // Rooms is what the lobby needs of whoever runs them.
 type Rooms interface {
+	Games() []*pb.Game
+	// Check describes a game, if a player may play it with this choice.
+	Check(game, choice string) (*pb.Game, error)
 	// Admit says why a new room would be refused now, or returns nil.
 	Admit() error
 	Open(ctx context.Context, request Request) error

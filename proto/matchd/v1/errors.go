@@ -2,12 +2,21 @@
 // replies, and the shipped games' payloads. All but this file is generated.
 package matchdv1
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
-// Errorf makes a refusal. An *Error is a Go error too, in the server and in the client: find it with
-// [errors.As] and branch on its code.
+// Errorf makes a refusal. An *Error is a Go error too, in the server and in the client: branch on
+// [CodeOf].
 func Errorf(code ErrorCode, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 func (x *Error) Error() string { return x.GetMessage() }
+
+// CodeOf returns the code of the refusal in err, or ERROR_CODE_UNSPECIFIED if it holds none.
+func CodeOf(err error) ErrorCode {
+	refusal, _ := errors.AsType[*Error](err)
+	return refusal.GetCode()
+}

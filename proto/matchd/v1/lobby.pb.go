@@ -683,6 +683,113 @@ func (x *PlayBotResponse) GetRoomId() string {
 	return ""
 }
 
+type StartPracticeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The fighter, or empty for the default.
+	Choice string `protobuf:"bytes,1,opt,name=choice,proto3" json:"choice,omitempty"`
+	// One of the duel's Game.bots, or empty for the default. Leave it empty with a drill.
+	Bot string `protobuf:"bytes,2,opt,name=bot,proto3" json:"bot,omitempty"`
+	// A DuelOptions.drill, or empty to spar.
+	Drill         string `protobuf:"bytes,3,opt,name=drill,proto3" json:"drill,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StartPracticeRequest) Reset() {
+	*x = StartPracticeRequest{}
+	mi := &file_matchd_v1_lobby_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StartPracticeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StartPracticeRequest) ProtoMessage() {}
+
+func (x *StartPracticeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_lobby_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StartPracticeRequest.ProtoReflect.Descriptor instead.
+func (*StartPracticeRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_lobby_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *StartPracticeRequest) GetChoice() string {
+	if x != nil {
+		return x.Choice
+	}
+	return ""
+}
+
+func (x *StartPracticeRequest) GetBot() string {
+	if x != nil {
+		return x.Bot
+	}
+	return ""
+}
+
+func (x *StartPracticeRequest) GetDrill() string {
+	if x != nil {
+		return x.Drill
+	}
+	return ""
+}
+
+type StartPracticeResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StartPracticeResponse) Reset() {
+	*x = StartPracticeResponse{}
+	mi := &file_matchd_v1_lobby_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StartPracticeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StartPracticeResponse) ProtoMessage() {}
+
+func (x *StartPracticeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_lobby_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StartPracticeResponse.ProtoReflect.Descriptor instead.
+func (*StartPracticeResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_lobby_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *StartPracticeResponse) GetRoomId() string {
+	if x != nil {
+		return x.RoomId
+	}
+	return ""
+}
+
 var File_matchd_v1_lobby_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_lobby_proto_rawDesc = "" +
@@ -723,14 +830,21 @@ const file_matchd_v1_lobby_proto_rawDesc = "" +
 	"\x06choice\x18\x02 \x01(\tR\x06choice\x12\x10\n" +
 	"\x03bot\x18\x03 \x01(\tR\x03bot\"*\n" +
 	"\x0fPlayBotResponse\x12\x17\n" +
-	"\aroom_id\x18\x01 \x01(\tR\x06roomId2\xd4\x03\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"V\n" +
+	"\x14StartPracticeRequest\x12\x16\n" +
+	"\x06choice\x18\x01 \x01(\tR\x06choice\x12\x10\n" +
+	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
+	"\x05drill\x18\x03 \x01(\tR\x05drill\"0\n" +
+	"\x15StartPracticeResponse\x12\x17\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId2\xa8\x04\n" +
 	"\fLobbyService\x12K\n" +
 	"\tListGames\x12\x1b.matchd.v1.ListGamesRequest\x1a\x1c.matchd.v1.ListGamesResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\vGetLiveRoom\x12\x1d.matchd.v1.GetLiveRoomRequest\x1a\x1e.matchd.v1.GetLiveRoomResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\fCreateInvite\x12\x1e.matchd.v1.CreateInviteRequest\x1a\x1f.matchd.v1.CreateInviteResponse\x12O\n" +
 	"\fAcceptInvite\x12\x1e.matchd.v1.AcceptInviteRequest\x1a\x1f.matchd.v1.AcceptInviteResponse\x12@\n" +
 	"\aRematch\x12\x19.matchd.v1.RematchRequest\x1a\x1a.matchd.v1.RematchResponse\x12@\n" +
-	"\aPlayBot\x12\x19.matchd.v1.PlayBotRequest\x1a\x1a.matchd.v1.PlayBotResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\aPlayBot\x12\x19.matchd.v1.PlayBotRequest\x1a\x1a.matchd.v1.PlayBotResponse\x12R\n" +
+	"\rStartPractice\x12\x1f.matchd.v1.StartPracticeRequest\x1a .matchd.v1.StartPracticeResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_lobby_proto_rawDescOnce sync.Once
@@ -744,21 +858,23 @@ func file_matchd_v1_lobby_proto_rawDescGZIP() []byte {
 	return file_matchd_v1_lobby_proto_rawDescData
 }
 
-var file_matchd_v1_lobby_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_matchd_v1_lobby_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_matchd_v1_lobby_proto_goTypes = []any{
-	(*ListGamesRequest)(nil),     // 0: matchd.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),    // 1: matchd.v1.ListGamesResponse
-	(*Game)(nil),                 // 2: matchd.v1.Game
-	(*GetLiveRoomRequest)(nil),   // 3: matchd.v1.GetLiveRoomRequest
-	(*GetLiveRoomResponse)(nil),  // 4: matchd.v1.GetLiveRoomResponse
-	(*CreateInviteRequest)(nil),  // 5: matchd.v1.CreateInviteRequest
-	(*CreateInviteResponse)(nil), // 6: matchd.v1.CreateInviteResponse
-	(*AcceptInviteRequest)(nil),  // 7: matchd.v1.AcceptInviteRequest
-	(*AcceptInviteResponse)(nil), // 8: matchd.v1.AcceptInviteResponse
-	(*RematchRequest)(nil),       // 9: matchd.v1.RematchRequest
-	(*RematchResponse)(nil),      // 10: matchd.v1.RematchResponse
-	(*PlayBotRequest)(nil),       // 11: matchd.v1.PlayBotRequest
-	(*PlayBotResponse)(nil),      // 12: matchd.v1.PlayBotResponse
+	(*ListGamesRequest)(nil),      // 0: matchd.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),     // 1: matchd.v1.ListGamesResponse
+	(*Game)(nil),                  // 2: matchd.v1.Game
+	(*GetLiveRoomRequest)(nil),    // 3: matchd.v1.GetLiveRoomRequest
+	(*GetLiveRoomResponse)(nil),   // 4: matchd.v1.GetLiveRoomResponse
+	(*CreateInviteRequest)(nil),   // 5: matchd.v1.CreateInviteRequest
+	(*CreateInviteResponse)(nil),  // 6: matchd.v1.CreateInviteResponse
+	(*AcceptInviteRequest)(nil),   // 7: matchd.v1.AcceptInviteRequest
+	(*AcceptInviteResponse)(nil),  // 8: matchd.v1.AcceptInviteResponse
+	(*RematchRequest)(nil),        // 9: matchd.v1.RematchRequest
+	(*RematchResponse)(nil),       // 10: matchd.v1.RematchResponse
+	(*PlayBotRequest)(nil),        // 11: matchd.v1.PlayBotRequest
+	(*PlayBotResponse)(nil),       // 12: matchd.v1.PlayBotResponse
+	(*StartPracticeRequest)(nil),  // 13: matchd.v1.StartPracticeRequest
+	(*StartPracticeResponse)(nil), // 14: matchd.v1.StartPracticeResponse
 }
 var file_matchd_v1_lobby_proto_depIdxs = []int32{
 	2,  // 0: matchd.v1.ListGamesResponse.games:type_name -> matchd.v1.Game
@@ -768,14 +884,16 @@ var file_matchd_v1_lobby_proto_depIdxs = []int32{
 	7,  // 4: matchd.v1.LobbyService.AcceptInvite:input_type -> matchd.v1.AcceptInviteRequest
 	9,  // 5: matchd.v1.LobbyService.Rematch:input_type -> matchd.v1.RematchRequest
 	11, // 6: matchd.v1.LobbyService.PlayBot:input_type -> matchd.v1.PlayBotRequest
-	1,  // 7: matchd.v1.LobbyService.ListGames:output_type -> matchd.v1.ListGamesResponse
-	4,  // 8: matchd.v1.LobbyService.GetLiveRoom:output_type -> matchd.v1.GetLiveRoomResponse
-	6,  // 9: matchd.v1.LobbyService.CreateInvite:output_type -> matchd.v1.CreateInviteResponse
-	8,  // 10: matchd.v1.LobbyService.AcceptInvite:output_type -> matchd.v1.AcceptInviteResponse
-	10, // 11: matchd.v1.LobbyService.Rematch:output_type -> matchd.v1.RematchResponse
-	12, // 12: matchd.v1.LobbyService.PlayBot:output_type -> matchd.v1.PlayBotResponse
-	7,  // [7:13] is the sub-list for method output_type
-	1,  // [1:7] is the sub-list for method input_type
+	13, // 7: matchd.v1.LobbyService.StartPractice:input_type -> matchd.v1.StartPracticeRequest
+	1,  // 8: matchd.v1.LobbyService.ListGames:output_type -> matchd.v1.ListGamesResponse
+	4,  // 9: matchd.v1.LobbyService.GetLiveRoom:output_type -> matchd.v1.GetLiveRoomResponse
+	6,  // 10: matchd.v1.LobbyService.CreateInvite:output_type -> matchd.v1.CreateInviteResponse
+	8,  // 11: matchd.v1.LobbyService.AcceptInvite:output_type -> matchd.v1.AcceptInviteResponse
+	10, // 12: matchd.v1.LobbyService.Rematch:output_type -> matchd.v1.RematchResponse
+	12, // 13: matchd.v1.LobbyService.PlayBot:output_type -> matchd.v1.PlayBotResponse
+	14, // 14: matchd.v1.LobbyService.StartPractice:output_type -> matchd.v1.StartPracticeResponse
+	8,  // [8:15] is the sub-list for method output_type
+	1,  // [1:8] is the sub-list for method input_type
 	1,  // [1:1] is the sub-list for extension type_name
 	1,  // [1:1] is the sub-list for extension extendee
 	0,  // [0:1] is the sub-list for field type_name
@@ -792,7 +910,7 @@ func file_matchd_v1_lobby_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_v1_lobby_proto_rawDesc), len(file_matchd_v1_lobby_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

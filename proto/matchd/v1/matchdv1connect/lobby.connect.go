@@ -48,6 +48,9 @@ const (
 	LobbyServiceRematchProcedure = "/matchd.v1.LobbyService/Rematch"
 	// LobbyServicePlayBotProcedure is the fully-qualified name of the LobbyService's PlayBot RPC.
 	LobbyServicePlayBotProcedure = "/matchd.v1.LobbyService/PlayBot"
+	// LobbyServiceStartPracticeProcedure is the fully-qualified name of the LobbyService's
+	// StartPractice RPC.
+	LobbyServiceStartPracticeProcedure = "/matchd.v1.LobbyService/StartPractice"
 )
 
 // LobbyServiceClient is a client for the matchd.v1.LobbyService service.
@@ -63,6 +66,8 @@ type LobbyServiceClient interface {
 	Rematch(context.Context, *v1.RematchRequest) (*v1.RematchResponse, error)
 	// PlayBot opens an unrated room against the server's bots, in place of the caller's ticket if any.
 	PlayBot(context.Context, *v1.PlayBotRequest) (*v1.PlayBotResponse, error)
+	// StartPractice opens an unlisted duel against a bot or a dummy, which waits for its player.
+	StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error)
 }
 
 // NewLobbyServiceClient constructs a client for the matchd.v1.LobbyService service. By default, it
@@ -114,17 +119,24 @@ func NewLobbyServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(lobbyServiceMethods.ByName("PlayBot")),
 			connect.WithClientOptions(opts...),
 		),
+		startPractice: connect.NewClient[v1.StartPracticeRequest, v1.StartPracticeResponse](
+			httpClient,
+			baseURL+LobbyServiceStartPracticeProcedure,
+			connect.WithSchema(lobbyServiceMethods.ByName("StartPractice")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // lobbyServiceClient implements LobbyServiceClient.
 type lobbyServiceClient struct {
-	listGames    *connect.Client[v1.ListGamesRequest, v1.ListGamesResponse]
-	getLiveRoom  *connect.Client[v1.GetLiveRoomRequest, v1.GetLiveRoomResponse]
-	createInvite *connect.Client[v1.CreateInviteRequest, v1.CreateInviteResponse]
-	acceptInvite *connect.Client[v1.AcceptInviteRequest, v1.AcceptInviteResponse]
-	rematch      *connect.Client[v1.RematchRequest, v1.RematchResponse]
-	playBot      *connect.Client[v1.PlayBotRequest, v1.PlayBotResponse]
+	listGames     *connect.Client[v1.ListGamesRequest, v1.ListGamesResponse]
+	getLiveRoom   *connect.Client[v1.GetLiveRoomRequest, v1.GetLiveRoomResponse]
+	createInvite  *connect.Client[v1.CreateInviteRequest, v1.CreateInviteResponse]
+	acceptInvite  *connect.Client[v1.AcceptInviteRequest, v1.AcceptInviteResponse]
+	rematch       *connect.Client[v1.RematchRequest, v1.RematchResponse]
+	playBot       *connect.Client[v1.PlayBotRequest, v1.PlayBotResponse]
+	startPractice *connect.Client[v1.StartPracticeRequest, v1.StartPracticeResponse]
 }
 
 // ListGames calls matchd.v1.LobbyService.ListGames.
@@ -181,6 +193,15 @@ func (c *lobbyServiceClient) PlayBot(ctx context.Context, req *v1.PlayBotRequest
 	return nil, err
 }
 
+// StartPractice calls matchd.v1.LobbyService.StartPractice.
+func (c *lobbyServiceClient) StartPractice(ctx context.Context, req *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error) {
+	response, err := c.startPractice.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // LobbyServiceHandler is an implementation of the matchd.v1.LobbyService service.
 type LobbyServiceHandler interface {
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -194,6 +215,8 @@ type LobbyServiceHandler interface {
 	Rematch(context.Context, *v1.RematchRequest) (*v1.RematchResponse, error)
 	// PlayBot opens an unrated room against the server's bots, in place of the caller's ticket if any.
 	PlayBot(context.Context, *v1.PlayBotRequest) (*v1.PlayBotResponse, error)
+	// StartPractice opens an unlisted duel against a bot or a dummy, which waits for its player.
+	StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error)
 }
 
 // NewLobbyServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -241,6 +264,12 @@ func NewLobbyServiceHandler(svc LobbyServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(lobbyServiceMethods.ByName("PlayBot")),
 		connect.WithHandlerOptions(opts...),
 	)
+	lobbyServiceStartPracticeHandler := connect.NewUnaryHandlerSimple(
+		LobbyServiceStartPracticeProcedure,
+		svc.StartPractice,
+		connect.WithSchema(lobbyServiceMethods.ByName("StartPractice")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/matchd.v1.LobbyService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case LobbyServiceListGamesProcedure:
@@ -255,6 +284,8 @@ func NewLobbyServiceHandler(svc LobbyServiceHandler, opts ...connect.HandlerOpti
 			lobbyServiceRematchHandler.ServeHTTP(w, r)
 		case LobbyServicePlayBotProcedure:
 			lobbyServicePlayBotHandler.ServeHTTP(w, r)
+		case LobbyServiceStartPracticeProcedure:
+			lobbyServiceStartPracticeHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -286,4 +317,8 @@ func (UnimplementedLobbyServiceHandler) Rematch(context.Context, *v1.RematchRequ
 
 func (UnimplementedLobbyServiceHandler) PlayBot(context.Context, *v1.PlayBotRequest) (*v1.PlayBotResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.LobbyService.PlayBot is not implemented"))
+}
+
+func (UnimplementedLobbyServiceHandler) StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.LobbyService.StartPractice is not implemented"))
 }

@@ -1,0 +1,89 @@
+package cluster
+
+import (
+	"context"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/internal/store"
+)
+
+const (
+	settleRetry = time.Second
+	// maxSettling bounds the rooms that are settled, or taken up, at a time.
+	maxSettling = 16
+)
+
+// queueSettling takes a room that has its result stored or, with no result, one that failed to open.
+// The queue needs no bound of its own: while the store fails, no room opens.
+func (n *Node) queueSettling(record *records.Room) {
+	n.mu.Lock()
+	n.unsettled = append(n.unsettled, record)
+	n.mu.Unlock()
+	select {
+	case n.ended <- struct{}{}:
+	default:
+	}
+}
+
+func (n *Node) settleResults(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-n.ended:
+		}
+		if n.settleAll(ctx) != nil {
+			select {
+			case <-ctx.Done():
+			case <-time.After(settleRetry):
+			}
+		}
+	}
+}
+
+// settleAll tries every queued room once, and queues again those that fail.
+func (n *Node) settleAll(ctx context.Context) error {
+	n.mu.Lock()
+	batch := n.unsettled
+	n.unsettled = nil
+	n.mu.Unlock()
+	var group errgroup.Group
+	group.SetLimit(maxSettling)
+	for _, record := range batch {
+		group.Go(func() error {
+			err := n.settle(ctx, n.id, record)
+			if err != nil {
+				n.warn(ctx, "a result is not settled yet", err, zap.String("room", record.GetRoom().GetId()))
+				n.queueSettling(record)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// settle applies a room's result, and only then takes the room off its owner's pending set.
+func (n *Node) settle(ctx context.Context, owner string, record *records.Room) (err error) {
+	room, result := record.GetRoom(), record.GetResult()
+	if result != nil {
+		err = n.hooks.Settle(ctx, record)
+	} else {
+		_, err = n.rooms.Update(ctx, room.GetId(), func(*records.Room) (store.Action, error) { return store.Delete, nil })
+	}
+	if err != nil {
+		return err
+	}
+	if err := n.store.Remove(ctx, listedSet, listing(room)); err != nil {
+		return err
+	}
+	if err := n.store.Remove(ctx, pendingSet(owner), room.GetId()); err != nil || result == nil {
+		return err
+	}
+	n.log.Debug("room ended", zap.String("room", room.GetId()), zap.String("game", room.GetGame()),
+		zap.Stringer("outcome", result.GetOutcome()), zap.Uint32("ticks", result.GetTicks()), zap.String("reason", result.GetReason()))
+	return nil
+}
