@@ -17,6 +17,14 @@ func NewRound(fighters [2]*Fighter, distance Distance) Round {
 	}}
 }
 
+// Hold sets the buttons that were down before the round began, so that they are not taken for presses.
+func (r *Round) Hold(buttons [2]Buttons) {
+	r.Sides[0].held, r.Sides[1].held = buttons[0]&AllButtons, buttons[1]&AllButtons
+}
+
+// Held returns the buttons of the last frame.
+func (r *Round) Held() [2]Buttons { return [2]Buttons{r.Sides[0].held, r.Sides[1].held} }
+
 // A Frame is an account of one frame. Its pairs are by side.
 type Frame struct {
 	Number int

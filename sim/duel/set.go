@@ -82,8 +82,7 @@ func (s *Set) Step(buttons [2]Buttons) (frame Frame) {
 	case Ready, Break:
 		if s.WaitFrames--; s.WaitFrames == 0 {
 			s.Phase, s.Round = Fighting, NewRound(s.Round.Fighters, s.Format.StartDistance)
-			// A button held since before the round is not a press.
-			s.Round.Sides[0].held, s.Round.Sides[1].held = buttons[0]&AllButtons, buttons[1]&AllButtons
+			s.Round.Hold(buttons)
 		}
 	case Over:
 	}

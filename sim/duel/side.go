@@ -49,9 +49,6 @@ type Side struct {
 	bufferFrames uint8
 }
 
-// Held returns the buttons of the last frame, against which the next one's presses are found.
-func (s *Side) Held() Buttons { return s.held }
-
 // act takes a frame's buttons and settles the pose.
 func (s *Side) act(fighter *Fighter, buttons Buttons) {
 	if pressed := (buttons &^ s.held) / ButtonJab; pressed != 0 {

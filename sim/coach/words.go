@@ -1,0 +1,50 @@
+package coach
+
+import "github.com/matchd/matchd/sim/duel"
+
+// Words says what happened, with no frame numbers and no verdict on the player.
+func (s *Scene) Words() string {
+	words := s.hitWords()
+	if s.Guarded != 0 {
+		words = "You guarded their " + s.Guarded.String() + ", and " + windowWords(s.Lead) + ". " + words
+	}
+	if s.Times >= 2 {
+		words += " This happened more than once in the round."
+	}
+	return words
+}
+
+// windowWords says who moved first. A negative lead is never called a window.
+func windowWords(lead int) string {
+	switch {
+	case lead < 0:
+		return "they moved first"
+	case lead == 0:
+		return "you both moved together"
+	default:
+		return "you moved first, with a " + duel.WindowOf(lead).String() + " window"
+	}
+}
+
+func (s *Scene) hitWords() string {
+	theirs, own := s.Theirs.String(), s.Own.String()
+	if s.Whiffed != 0 {
+		return "At this distance your " + s.Whiffed.String() + " could not reach, and their " + theirs + " could."
+	}
+	where := " at the tip of its reach."
+	if s.Band != duel.BandTip {
+		where = " at " + s.Band.String() + " range."
+	}
+	switch {
+	case s.Outcome == duel.Counter:
+		return "Their " + theirs + " caught your " + own + " as it came out," + where
+	case s.Outcome == duel.Punish:
+		return "Your " + own + " was still recovering when their " + theirs + " landed" + where
+	case s.Action == duel.WalkingForward:
+		return "You walked into their " + theirs + where
+	case s.Action == duel.WalkingBack:
+		return "You stepped back, but their " + theirs + " still landed" + where
+	default:
+		return "You stood where their " + theirs + " could land," + where
+	}
+}
