@@ -7,11 +7,13 @@ import (
 
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/jsonfile"
+	"github.com/matchd/matchd/sim/coach"
 )
 
 // Command is the command's arguments.
 type Command struct {
 	File string `arg:"" help:"A JSON script: fighters, distance, frames and inputs."`
+	Goal string `help:"Add the coach's reading for side 0, with this goal active: poke, step_back or after_guard." placeholder:"GOAL"`
 }
 
 // Run plays the script.
@@ -25,5 +27,12 @@ func (c *Command) Run(out *console.Console) error {
 		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	r := play(s)
+	if c.Goal != "" {
+		goal, err := coach.ParseGoal(c.Goal)
+		if err != nil {
+			return err
+		}
+		r.coaching = coachingOf(&r.tape, goal)
+	}
 	return out.Report(r, func(w io.Writer) { r.write(w, out) })
 }

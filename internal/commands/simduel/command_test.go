@@ -90,3 +90,24 @@ func TestBadScriptsAreRefusedByName(t *testing.T) {
 		assert.Empty(t, out)
 	}
 }
+
+func TestAGoalAddsTheCoachsReading(t *testing.T) {
+	kicked := simduel.Command{File: "testdata/whiffed-jab-is-kicked.json", Goal: "Step-Back"}
+	got, err := run(kicked, true)
+	require.NoError(t, err)
+	assert.Contains(t, got, `"scenes":[{"frame":15,"suggests":"step_back","words":"At this distance your jab could not reach`)
+	assert.Contains(t, got, `"goal":{"name":"step_back","count":0,`)
+
+	punished := simduel.Command{File: "testdata/jab-after-guard-punishes.json", Goal: "after_guard"}
+	got, err = run(punished, true)
+	require.NoError(t, err)
+	assert.Contains(t, got, `"scenes":[],"goal":{"name":"after_guard","count":1,`)
+	got, err = run(punished, false)
+	require.NoError(t, err)
+	assert.Contains(t, got, "Goal after_guard: 1/3")
+	assert.Contains(t, got, "Missing: Try stepping out.")
+
+	kicked.Goal = "win"
+	_, err = run(kicked, true)
+	assert.EqualError(t, err, `unknown goal "win" (the goals are poke, step_back, after_guard)`)
+}

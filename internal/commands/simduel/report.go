@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/sim/coach"
 	"github.com/matchd/matchd/sim/duel"
 )
 
@@ -14,8 +15,10 @@ type report struct {
 	Events   []event     `json:"events"`
 	Health   [2]int      `json:"health"`
 	Distance json.Number `json:"distance"`
+	*coaching
 
 	round duel.Round
+	tape  coach.Tape
 }
 
 type event struct {
@@ -38,9 +41,10 @@ type guard struct {
 }
 
 func play(s *script) *report {
-	r := &report{Events: []event{}, round: s.opening}
+	r := &report{Events: []event{}, round: s.opening, tape: coach.NewTape(s.opening)}
 	for _, buttons := range s.buttons {
 		frame := r.round.Step(buttons)
+		r.tape.Record(buttons)
 		for side, e := range frame.Events {
 			if e.Outcome != 0 {
 				r.Events = append(r.Events, eventOf(frame.Number, side, e))
@@ -91,6 +95,9 @@ func (r *report) write(w io.Writer, out *console.Console) {
 		fmt.Fprintf(w, "A draw by %s.\n", result.Ending)
 	case over:
 		fmt.Fprintf(w, "Side %d (%s) wins by %s.\n", result.Winner, r.round.Fighters[result.Winner].Name, result.Ending)
+	}
+	if r.coaching != nil {
+		r.coaching.write(w, out)
 	}
 }
 
