@@ -20,7 +20,7 @@ const Name = "duel"
 // rulesVersion must rise whenever the golden checksums change.
 const rulesVersion = 1
 
-// New returns the duel. It is [lockstep.Predictable].
+// New returns the duel. It is [lockstep.Predictable], and its matches are [lockstep.Private].
 func New() lockstep.Game { return game{} }
 
 type game struct{}
@@ -60,6 +60,7 @@ func (game) Start(setup lockstep.Setup) (lockstep.Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.coach = &coaching{set: &m.set, practice: m.practice}
 	return m, nil
 }
 

@@ -16,23 +16,34 @@ type match struct {
 
 	practice bool
 	drill    string
+
+	// coach is nil in a mirror, and from a Restore until both seats' private states have followed it.
+	coach     *coaching
+	restoring [2][]byte
 }
 
 // SetOf returns a copy of the set that a match is playing. It panics unless the match is a duel.
 func SetOf(m lockstep.Match) duel.Set { return m.(*match).set }
 
 func (m *match) Step(inputs []lockstep.Input) (effects lockstep.Effects) {
-	phase, played := m.set.Phase, m.set.Played
+	phase, waitFrames, played := m.set.Phase, m.set.WaitFrames, m.set.Played
+	var fought *duel.Frame
 	if quits := [2]duel.Ending{endingOf(inputs[0].Quit), endingOf(inputs[1].Quit)}; quits != [2]duel.Ending{} {
 		m.set.Quit(quits)
 		m.frame = duel.Frame{Number: m.set.Round.Frame}
 	} else {
 		m.frame = m.set.Step([2]duel.Buttons{duel.Buttons(inputs[0].Buttons), duel.Buttons(inputs[1].Buttons)})
+		if phase == duel.Fighting {
+			fought = &m.frame
+		}
 	}
 	m.roundEnded = m.set.Played > played
 	effects.Commit = m.roundEnded
 	if m.set.Phase == duel.Over && phase != duel.Over {
 		effects.Commit, effects.Result = true, m.result()
+	}
+	if m.coach != nil {
+		m.coach.step(phase, waitFrames, fought, &effects)
 	}
 	return effects
 }
@@ -106,6 +117,7 @@ func (m *match) Restore(state []byte) error {
 		return err
 	}
 	m.frame, m.roundEnded = duel.Frame{}, false
+	m.coach, m.restoring = nil, [2][]byte{}
 	return nil
 }
 
