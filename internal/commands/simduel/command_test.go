@@ -73,7 +73,8 @@ func TestBadScriptsAreRefusedByName(t *testing.T) {
 		two + `"distance": 0.299}`:       `"distance" is 0.299, but must be from 0.3 to 10 cells`,
 		two + `"distance": 1e999999999}`: "must be from 0.3 to 10 cells",
 		two + `"distance": 1.0005}`:      "at most three decimals",
-		two + `"distance": "far"}`:       "far",
+		two + `"distance": "far"}`:       `"distance" must be a number`,
+		two + `"distance": null}`:        `"distance" must be a number`,
 		two + `"frames": 3601}`:          `"frames" is 3601, but must be from 1 to 3600`,
 		two + `"frames": 0}`:             `"frames" is 0`,
 

@@ -14,10 +14,10 @@ import (
 
 // scriptFile is a script as it is written. A pointer tells a missing number from zero.
 type scriptFile struct {
-	Fighters []string    `json:"fighters"`
-	Distance json.Number `json:"distance"`
-	Frames   *int32      `json:"frames"`
-	Inputs   []input     `json:"inputs"`
+	Fighters []string        `json:"fighters"`
+	Distance json.RawMessage `json:"distance"`
+	Frames   *int32          `json:"frames"`
+	Inputs   []input         `json:"inputs"`
 }
 
 type input struct {
@@ -73,14 +73,18 @@ func parseScript(data []byte) (*script, error) {
 // maxDistanceBytes keeps exact arithmetic away from numbers of absurd length.
 const maxDistanceBytes = 32
 
-func parseDistance(number json.Number) (duel.Distance, error) {
-	if number == "" {
+// parseDistance reads the number's own digits, since a float would round them.
+func parseDistance(number json.RawMessage) (duel.Distance, error) {
+	if number == nil {
 		return duel.StartDistance, nil
+	}
+	if !strings.ContainsRune("-0123456789", rune(number[0])) {
+		return 0, errors.New(`"distance" must be a number without quotes, such as 1.55`)
 	}
 	if len(number) > maxDistanceBytes {
 		return 0, fmt.Errorf(`"distance" is longer than %d characters`, maxDistanceBytes)
 	}
-	cells, ok := new(big.Rat).SetString(number.String())
+	cells, ok := new(big.Rat).SetString(string(number))
 	cell := int64(duel.Cell)
 	if !ok || cells.Cmp(big.NewRat(int64(duel.MinDistance), cell)) < 0 || cells.Cmp(big.NewRat(int64(duel.StageLength), cell)) > 0 {
 		return 0, fmt.Errorf(`"distance" is %s, but must be from %s to %s cells`, number, duel.MinDistance, duel.StageLength)
