@@ -68,12 +68,12 @@ func (q *Queues) renew(ctx context.Context, ticket *records.Ticket) (*records.Pl
 
 // Status is the QueueStatus of a ticket that waits.
 func (q *Queues) Status(ticket *records.Ticket) *pb.ServerMessage {
-	waited := q.waited(ticket.GetSinceMs(), time.Now())
+	waited, line := q.waited(ticket.GetSinceMs(), time.Now()), q.lines[ticket.GetGame()]
 	status := &pb.QueueStatus{
 		Game: ticket.GetGame(), Waiting: true, WaitedMs: uint32(waited.Milliseconds()),
-		Others: uint32(max(q.Waiting(ticket.GetGame())-1, 0)), OfferBot: waited >= offerBotAfter,
+		Others: uint32(max(line.waiting.Load()-1, 0)), OfferBot: waited >= offerBotAfter,
 	}
-	if reason := q.lines[ticket.GetGame()].stalled.Load(); reason != nil {
+	if reason := line.stalled.Load(); reason != nil {
 		status.Stalled = *reason
 	}
 	return &pb.ServerMessage{Kind: &pb.ServerMessage_QueueStatus{QueueStatus: status}}

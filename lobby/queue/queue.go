@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
 	"github.com/matchd/matchd/internal/records"
@@ -65,8 +66,15 @@ func New(s store.Store, seats *seating.Seating, rooms seating.Rooms, timeScale f
 	return q
 }
 
-// Waiting is how many tickets a game's queue held at the last pass.
-func (q *Queues) Waiting(game string) int { return int(q.lines[game].waiting.Load()) }
+// Collectors returns a gauge of each queue's length.
+func (q *Queues) Collectors() (gauges []prometheus.Collector) {
+	for game, line := range q.lines {
+		gauges = append(gauges, prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "matchd_tickets", Help: "Tickets waiting in a queue.", ConstLabels: prometheus.Labels{"game": game},
+		}, func() float64 { return float64(line.waiting.Load()) }))
+	}
+	return gauges
+}
 
 // Join gives a player a ticket, in place of any that they hold. One for the same game keeps its wait.
 // The ticket expires unless Hold is called.

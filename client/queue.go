@@ -1,0 +1,120 @@
+package client
+
+import (
+	"context"
+	"errors"
+
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// ErrTicketCancelled means that another connection of the account cancelled or replaced the ticket.
+var ErrTicketCancelled = errors.New("the ticket was cancelled from another connection")
+
+// A ticket is a Queue call in progress.
+type ticket struct {
+	request *pb.ClientMessage
+	fail    context.CancelCauseFunc
+	// confirmed tells this ticket's end from that of the one before it.
+	confirmed bool
+}
+
+// Queue waits in a game's queue, and returns the room to Join: one from the queue, or any other that
+// the player is called to meanwhile, as by Lobby.PlayBot. Ending ctx cancels the ticket; should pairing
+// win that race, NextMatch has the room.
+func (c *Client) Queue(ctx context.Context, game, choice string) (roomID string, err error) {
+	waiting, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	t := &ticket{fail: fail, request: &pb.ClientMessage{
+		RequestId: c.requestIDs.Add(1), Kind: &pb.ClientMessage_Enqueue{Enqueue: &pb.Enqueue{Game: game, Choice: choice}},
+	}}
+	c.mu.Lock()
+	c.ticket = t
+	c.mu.Unlock()
+	c.sendTicket()
+
+	roomID, err = c.NextMatch(waiting)
+
+	c.mu.Lock()
+	current := c.ticket == t
+	if current {
+		c.ticket = nil
+	}
+	c.mu.Unlock()
+	if current && err != nil && ctx.Err() != nil {
+		// If it cannot be sent, the ticket has gone with the connection.
+		_ = c.send(&pb.ClientMessage{RequestId: c.requestIDs.Add(1), Kind: &pb.ClientMessage_Dequeue{}})
+	}
+	return roomID, err
+}
+
+// NextMatch waits for a room that has a seat for the player, and that this client has not joined:
+// the player's live match when they connected, an accepted invite, a rematch, or a new opponent after
+// one who never came.
+func (c *Client) NextMatch(ctx context.Context) (roomID string, err error) {
+	for {
+		select {
+		case roomID = <-c.matched:
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case <-c.ctx.Done():
+			return "", context.Cause(c.ctx)
+		}
+		c.mu.Lock()
+		joined := roomID == c.joinedID
+		c.mu.Unlock()
+		if !joined {
+			return roomID, nil
+		}
+	}
+}
+
+// callTo makes a room the one that NextMatch returns. Only the goroutine that reads calls it.
+func (c *Client) callTo(roomID string) {
+	select {
+	case <-c.matched:
+	default:
+	}
+	if roomID != "" {
+		c.matched <- roomID
+	}
+}
+
+func (c *Client) sendTicket() {
+	c.mu.Lock()
+	t := c.ticket
+	c.mu.Unlock()
+	if t != nil {
+		_ = c.send(t.request) // The next connection sends it again.
+	}
+}
+
+func (c *Client) notice(message *pb.ServerMessage) {
+	if matched := message.GetMatched(); matched != nil {
+		c.callTo(matched.GetRoomId())
+	}
+	c.mu.Lock()
+	if t, status := c.ticket, message.GetQueueStatus(); t != nil && status != nil {
+		if t.confirmed && !status.GetWaiting() {
+			t.fail(ErrTicketCancelled)
+		}
+		t.confirmed = status.GetWaiting()
+	}
+	c.mu.Unlock()
+	if c.options.OnNotice != nil {
+		c.options.OnNotice(message)
+	}
+}
+
+// refuseTicket ends a Queue call, if the refusal is of its request.
+func (c *Client) refuseTicket(refusal *pb.Error) bool {
+	if refusal == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	mine := c.ticket != nil && c.ticket.request.GetRequestId() == refusal.GetRequestId()
+	if mine {
+		c.ticket.fail(refusal)
+	}
+	return mine
+}

@@ -1,0 +1,77 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"go.uber.org/zap"
+
+	"github.com/matchd/matchd/lockstep"
+	"github.com/matchd/matchd/sim/battle"
+)
+
+// The limits of a Config that sets none.
+const (
+	DefaultMaxRooms       = 10_000
+	DefaultMaxConnections = 30_000
+	DefaultMaxSpectators  = 2_000
+)
+
+// maxTimeScale is as fast as timers can drive a 60 Hz room.
+const maxTimeScale = 1000
+
+// Config is a server's settings. Only DataDir is required.
+type Config struct {
+	// DataDir holds the admin key's file, and the store unless RedisURL is set.
+	DataDir  string
+	RedisURL string
+
+	// AdminKey replaces the one that is generated on first start.
+	AdminKey string
+	// JWTPublicKey is the PEM of the keys with which a studio signs its own players' tokens, which must
+	// name this issuer and audience. Without it, only guests sign in.
+	JWTPublicKey           []byte
+	JWTIssuer, JWTAudience string
+	// Origins lists the web origins, beside the server's own, whose pages may use it. One may hold a "*".
+	Origins []string
+
+	// MaxSpectators is for each room.
+	MaxRooms, MaxConnections, MaxSpectators int
+	// TimeScale speeds every game clock and deadline, for tests.
+	TimeScale float64
+
+	// Catalog is the battle's skills. The default is the one that ships.
+	Catalog *battle.Catalog
+	// Games is hosted beside the duel and the battle.
+	Games []lockstep.Game
+	// Log defaults to none.
+	Log *zap.Logger
+}
+
+// complete fills in the defaults, and checks the rest.
+func (c *Config) complete() error {
+	c.MaxRooms = cmp.Or(c.MaxRooms, DefaultMaxRooms)
+	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
+	c.MaxSpectators = cmp.Or(c.MaxSpectators, DefaultMaxSpectators)
+	c.TimeScale = cmp.Or(c.TimeScale, 1)
+	c.Log = cmp.Or(c.Log, zap.NewNop())
+	if c.Catalog == nil {
+		c.Catalog = battle.DefaultCatalog()
+	}
+	switch {
+	case c.DataDir == "":
+		return errors.New("the data folder is not set")
+	case min(c.MaxRooms, c.MaxConnections, c.MaxSpectators) < 0:
+		return errors.New("the limits on rooms, connections and spectators must be above 0")
+	case !(c.TimeScale >= 1 && c.TimeScale <= maxTimeScale):
+		return fmt.Errorf("the time scale must be from 1 to %d, not %v", maxTimeScale, c.TimeScale)
+	}
+	for _, origin := range c.Origins {
+		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {
+			return fmt.Errorf("the origin %q must be a scheme and a host with no path, such as https://game.example", origin)
+		}
+	}
+	return nil
+}

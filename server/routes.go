@@ -1,0 +1,81 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/rs/cors"
+
+	"github.com/matchd/matchd/internal/api"
+)
+
+// readyTimeout is how long the store has to answer a readiness probe.
+const readyTimeout = time.Second
+
+const index = `matchd is running.
+
+  /ws                          the WebSocket, for queues and rooms
+  /matchd.v1.<Service>/<Call>  request and reply, as JSON or protobuf
+  /replays/<room id>           a battle's replay file
+  /healthz  /readyz            liveness and readiness
+  /metrics                     Prometheus metrics, with the admin key as a bearer token
+
+Live rooms: /matchd.v1.RoomService/ListRooms?encoding=json&message={}
+`
+
+func (s *Server) route(mux *http.ServeMux) {
+	mux.Handle("GET /ws", s.hub)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, index) })
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.ready)
+
+	metrics := promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		if s.auth.IsAdmin(api.BearerToken(r.Header)) {
+			metrics.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, `metrics need "Authorization: Bearer <admin key>"`, http.StatusUnauthorized)
+	})
+}
+
+func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	switch {
+	case s.stopping.Load():
+		http.Error(w, "the server is shutting down", http.StatusServiceUnavailable)
+	case s.store.Ping(ctx) != nil:
+		http.Error(w, "the store is unavailable", http.StatusServiceUnavailable)
+	default:
+		fmt.Fprintln(w, "ready")
+	}
+}
+
+// origins is the one list of web origins, for both CORS and the WebSocket.
+type origins struct{ cors *cors.Cors }
+
+func newOrigins(allowed []string) origins {
+	options := cors.Options{
+		AllowedOrigins: allowed, MaxAge: int(time.Hour.Seconds()),
+		AllowedHeaders: []string{"Authorization", "Content-Type", "Connect-Protocol-Version", "Connect-Timeout-Ms"},
+	}
+	if len(allowed) == 0 { // The library takes an empty list for every origin.
+		options.AllowOriginFunc = func(string) bool { return false }
+	}
+	return origins{cors.New(options)}
+}
+
+// allow passes a request from an allowed page, from the server's own, or from no page at all.
+func (o origins) allow(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	page, err := url.Parse(origin)
+	return origin == "" || err == nil && strings.EqualFold(page.Host, r.Host) || o.cors.OriginAllowed(r)
+}
