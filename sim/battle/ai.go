@@ -11,9 +11,9 @@ const (
 	strategyBonus    = 20
 
 	// The advanced AI plays each of at most four choices lookaheadTries times, lookaheadTurns turns
-	// ahead: under 400 imagined turns, or a fraction of a millisecond.
-	lookaheadTries = 6
-	lookaheadTurns = 16
+	// ahead: about 400 imagined turns at most, or a fraction of a millisecond.
+	lookaheadTries = 5
+	lookaheadTurns = 20
 )
 
 // chooseSlot picks the skill of the creature whose turn is open, or 0 for none.

@@ -123,3 +123,21 @@ func TestTheHashFollowsContentAndNotLayout(t *testing.T) {
 	assert.Equal(t, hash(studioCatalog), hash(restyled.Replace(studioCatalog)))
 	assert.NotEqual(t, hash(studioCatalog), hash(strings.Replace(studioCatalog, "0.2", "0.21", 1)))
 }
+
+func TestNoRosterCreatureIsAPoorChoice(t *testing.T) {
+	const battles = 200
+	roster := DefaultCatalog().Roster()
+	for _, own := range roster {
+		wins := 0
+		for _, enemy := range roster {
+			for run := range uint64(battles) {
+				b, err := New([2]Side{own, enemy}, NumberedSeed(1, run))
+				require.NoError(t, err)
+				if b.Finish().Winner == 0 {
+					wins++
+				}
+			}
+		}
+		assert.InDelta(t, 0.5, float64(wins)/float64(battles*len(roster)), 0.06, own.Name)
+	}
+}

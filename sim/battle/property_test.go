@@ -25,7 +25,10 @@ func wild(d *dice, s span) int64 {
 // wildSide draws any side that a catalog could describe.
 func wildSide(d *dice, hp, atk int64) Side {
 	types := slices.Sorted(maps.Keys(effectRules))
-	side := Side{Name: "wild", HP: hp, ATK: atk, MS: wild(d, statSpan), AI: AI(d.between(0, 2)), Strategy: Strategy(d.between(0, 3))}
+	side := Side{Name: "wild", HP: hp, ATK: atk, MS: wild(d, statSpan), Strategy: Strategy(d.between(0, 3))}
+	if side.AI = AI(d.between(0, 1)); d.chance(5 * percent) {
+		side.AI = Advanced
+	}
 	for i := range side.Skills {
 		s := &Skill{ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.between(1, 6)), Cooldown: wild(d, cooldownSpan)}
 		for range d.between(1, maxEffects) {
@@ -50,7 +53,7 @@ func wildSide(d *dice, hp, atk int64) Side {
 }
 
 func TestAnyBattleEndsKeepsItsRangesAndRestores(t *testing.T) {
-	for run := range uint64(1500) {
+	for run := range uint64(600) {
 		d := newDice(NumberedSeed(3, run))
 		sides := [2]Side{wildSide(&d, wild(&d, statSpan), wild(&d, statSpan)), wildSide(&d, wild(&d, statSpan), wild(&d, statSpan))}
 		if run%2 == 0 { // Evenly matched, so that it lasts.

@@ -32,11 +32,11 @@ func TestACutOffOrPaddedStateIsRefusedAndChangesNothing(t *testing.T) {
 
 func TestAnImpossibleStateIsRefusedByName(t *testing.T) {
 	for want, spoil := range map[string]func(*scene){
-		"HP is 1301, outside 0 to 1300": func(s *scene) { s.a.HP = 1301 },
-		"MS is 0":                       func(s *scene) { s.z.MS = 0 },
-		"it lacks its verdict":          func(s *scene) { s.z.HP = 0 },
-		"status side is 2":              func(s *scene) { s.a.statuses[0].Source.Side = 2 },
-		"death loop":                    func(s *scene) { s.a.statuses[0].Kind, s.a.statuses[0].Value = DeathLoop, 0 },
+		"HP is 901, outside 0 to 900": func(s *scene) { s.a.HP, s.a.MaxHP = 901, 900 },
+		"MS is 0":                     func(s *scene) { s.z.MS = 0 },
+		"it lacks its verdict":        func(s *scene) { s.z.HP = 0 },
+		"status side is 2":            func(s *scene) { s.a.statuses[0].Source.Side = 2 },
+		"death loop":                  func(s *scene) { s.a.statuses[0].Kind, s.a.statuses[0].Value = DeathLoop, 0 },
 	} {
 		s := midBattle(t)
 		spoil(s)

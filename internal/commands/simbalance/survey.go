@@ -30,7 +30,9 @@ func (s *score) add(other score) {
 }
 
 // rate counts a draw as half a win.
-func (s *score) rate() trials.Rate { return trials.RateOf(float64(s.wins)+float64(s.draws)/2, s.battles) }
+func (s *score) rate() trials.Rate {
+	return trials.RateOf(float64(s.wins)+float64(s.draws)/2, s.battles)
+}
 
 type tally struct {
 	// skills is in the catalog's order.

@@ -82,4 +82,6 @@ func accountOf(log battlelog.Log) account {
 	return a
 }
 
-func word(enumName, prefix string) string { return strings.ToLower(strings.TrimPrefix(enumName, prefix)) }
+func word(enumName, prefix string) string {
+	return strings.ToLower(strings.TrimPrefix(enumName, prefix))
+}

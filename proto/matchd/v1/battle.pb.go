@@ -217,7 +217,8 @@ const (
 	// The next turn is this side's too.
 	BattleEventKind_BATTLE_EVENT_KIND_EXTRA_TURN BattleEventKind = 13
 	// The rage bar filled. Its two statuses follow.
-	BattleEventKind_BATTLE_EVENT_KIND_RAGE    BattleEventKind = 14
+	BattleEventKind_BATTLE_EVENT_KIND_RAGE BattleEventKind = 14
+	// Status says how. "death_loop" also brings back the statuses and cooldowns of the turn's start.
 	BattleEventKind_BATTLE_EVENT_KIND_REVIVE  BattleEventKind = 15
 	BattleEventKind_BATTLE_EVENT_KIND_CONCEDE BattleEventKind = 16
 )

@@ -1,0 +1,59 @@
+package skillfile_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/internal/commands/skillfile"
+	"github.com/matchd/matchd/sim/battle"
+)
+
+const balm = `{
+"balm": {"name": "약초", "grade": "Rare", "slot": 1, "cooldown": 3, "effects": [{"type": "heal", "value": 0.2}]}
+}`
+
+func load(t *testing.T, text string) (*battle.Catalog, error) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("skills.json", []byte(text), 0o600))
+	return skillfile.Load("skills.json")
+}
+
+func TestAFileFromWindowsReadsAsACleanOne(t *testing.T) {
+	clean, err := load(t, balm)
+	require.NoError(t, err)
+	saved, err := load(t, "\ufeff"+strings.NewReplacer("\n", "\r\n", "Rare", "rare", "heal", "HEAL").Replace(balm))
+	require.NoError(t, err)
+	assert.Equal(t, clean.Skills(), saved.Skills())
+}
+
+func TestEveryFaultNamesTheFile(t *testing.T) {
+	_, err := load(t, strings.NewReplacer("heal", "hael", `"slot": 1`, `"slot": 0`, "\n}", `, "balm": 1}`).Replace(balm))
+	assert.EqualError(t, err, `skills.json: skill "balm": slot: must be a whole number from 1 to 3, not 0
+skills.json: skill "balm": effects[0].type: "hael" is not an effect
+skills.json: skill "balm": id: is used twice
+skills.json: skill "balm": must be an object in { }`)
+}
+
+func TestBrokenTextIsRefusedWithItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Replace(balm, "0.2", "0,2", 1):         "skills.json: line 2: not valid JSON",
+		strings.Replace(balm, "약초", "\xbe\xe0\xc3", 1): "skills.json: line 2: not UTF-8",
+		"": "skills.json: the file is empty",
+	} {
+		_, err := load(t, text)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestNoPathIsTheDefaultCatalogAndAWrongOneIsAnError(t *testing.T) {
+	catalog, err := skillfile.Load("")
+	require.NoError(t, err)
+	assert.Same(t, battle.DefaultCatalog(), catalog)
+	_, err = skillfile.Load(filepath.Join(t.TempDir(), "absent.json"))
+	assert.ErrorIs(t, err, os.ErrNotExist)
+}
