@@ -122,7 +122,9 @@ func TestEveryTurnIsCommittedAndItsEventsLeadToTheView(t *testing.T) {
 			hp[e.GetTarget()] = e.GetHpAfter()
 		}
 		view := decode[matchdv1.BattleView](t, match.AppendView(nil, lockstep.Spectators))
-		require.Equal(t, hp, []int64{view.GetSides()[0].GetHp(), view.GetSides()[1].GetHp()})
+		for seat, side := range view.GetSides() {
+			require.Equal(t, hp[seat], side.GetHp())
+		}
 		if effects.Result != nil {
 			assert.Equal(t, effects.Result.Detail, encode(t, view.GetResult()))
 			return

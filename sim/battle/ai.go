@@ -11,7 +11,7 @@ const (
 	strategyBonus    = 20
 
 	// The advanced AI plays each of at most four choices lookaheadTries times, lookaheadTurns turns
-	// ahead: about 400 imagined turns at most, or a fraction of a millisecond.
+	// ahead: about 400 imagined turns, or a fraction of a millisecond.
 	lookaheadTries = 5
 	lookaheadTurns = 20
 )
@@ -130,9 +130,10 @@ func (b *Battle) imagine(try uint64) *Battle {
 	future.turn, future.verdict = b.turn, Verdict{}
 	for side := range b.creatures {
 		c := &future.creatures[side]
-		statuses := append(c.statuses[:0], b.creatures[side].statuses...)
+		own := c.body
+		own.copyFrom(&b.creatures[side].body)
 		*c = b.creatures[side]
-		c.statuses, c.ai, c.command = statuses, Standard, NoCommand
+		c.body, c.ai, c.command = own, Standard, NoCommand
 		future.turnStart[side].copyFrom(&b.turnStart[side])
 	}
 	future.actor = &future.creatures[b.actor.side]

@@ -33,9 +33,10 @@ type body struct {
 
 // copyFrom keeps b's own storage for statuses.
 func (b *body) copyFrom(other *body) {
-	statuses := append(b.statuses[:0], other.statuses...)
+	storage := b.statuses[:0]
 	*b = *other
-	b.statuses = statuses
+	b.statuses = storage
+	b.statuses = append(b.statuses, other.statuses...)
 }
 
 type creature struct {

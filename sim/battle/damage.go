@@ -218,7 +218,7 @@ func (b *Battle) fillRage(c *creature, lost int64) {
 
 // heal is the one path of all healing. Only revival helps a creature at 0 HP.
 func (b *Battle) heal(c *creature, amount int64, cause Event) {
-	if c.HP == 0 {
+	if c.HP == 0 || c.HP == c.MaxHP && cause.Status != 0 { // An idle status would only fill the log.
 		return
 	}
 	before, block := c.HP, min(c.total(HealBlock), One)

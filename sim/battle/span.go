@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// Lasting, as a duration, is the rest of the battle. It is also the longest cooldown.
+	// Lasting is the duration that means the rest of the battle, and the longest cooldown.
 	Lasting = 999
 	// maxFactor keeps a hit's product within 63 bits up to its last factor below one.
 	maxFactor = 100 * One

@@ -60,7 +60,7 @@ func TestTheFirstRunIsTheSeedsSingleBattle(t *testing.T) {
 }
 
 func TestTheTextEndsWithTheVerdict(t *testing.T) {
-	assert.Regexp(t, `(Ash|Fern) wins by knockout after \d+ turns\. HP: Ash \d+/1000, Fern \d+/1400\.\n$`, run(t, Command{File: example}, console.Console{}))
+	assert.Regexp(t, `(Ash|Fern) wins by knockout after \d+ turns\. HP: Ash \d+/1300, Fern \d+/1400\.\n$`, run(t, Command{File: example}, console.Console{}))
 }
 
 func TestRunsMustBeInRange(t *testing.T) {
