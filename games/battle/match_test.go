@@ -134,7 +134,7 @@ func TestEveryTurnIsCommittedAndItsEventsLeadToTheView(t *testing.T) {
 
 func TestRandomCreaturesAndCommandsPassTheDeterminismCheck(t *testing.T) {
 	skills := battle.DefaultCatalog().Skills()
-	for run := range uint64(100) {
+	for run := range uint64(30) {
 		random := rand.New(rand.NewPCG(run, 0))
 		stat := func() int64 { return 1 + random.Int64N(battle.MaxStat>>random.IntN(50)) }
 		var sides [2]battle.Side

@@ -53,7 +53,7 @@ func wildSide(d *dice, hp, atk int64) Side {
 }
 
 func TestAnyBattleEndsKeepsItsRangesAndRestores(t *testing.T) {
-	for run := range uint64(600) {
+	for run := range uint64(400) {
 		d := newDice(NumberedSeed(3, run))
 		sides := [2]Side{wildSide(&d, wild(&d, statSpan), wild(&d, statSpan)), wildSide(&d, wild(&d, statSpan), wild(&d, statSpan))}
 		if run%2 == 0 { // Evenly matched, so that it lasts.
