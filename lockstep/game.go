@@ -31,7 +31,8 @@ type Rules struct {
 	// Buttons is the mask of the buttons that a seat can hold. A game with none takes commands,
 	// and its matches implement [Commanded].
 	Buttons uint32
-	// PlaysOn means that the game plays for an absent seat, so dropping out is no forfeit.
+	// PlaysOn means that the game plays for an absent seat, so dropping out is no forfeit, and a
+	// bot's seat needs no client.
 	PlaysOn bool
 	// Paced lets a lone human pause, speed up or skip the match.
 	Paced bool

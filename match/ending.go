@@ -32,7 +32,7 @@ func (r *Room) abandon(outcome pb.Outcome, reason string, now time.Duration) {
 	result := r.newResult(outcome)
 	result.Reason = reason
 	for i, seat := range result.Seats {
-		seat.Absent = outcome == pb.Outcome_OUTCOME_NO_SHOW && r.seats[i].member == nil
+		seat.Absent = outcome == pb.Outcome_OUTCOME_NO_SHOW && !r.present(i)
 	}
 	r.end(result, now)
 }

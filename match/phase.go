@@ -17,7 +17,7 @@ func (r *Room) keepDeadlines(now time.Duration) {
 		if r.phase != pb.RoomPhase_ROOM_PHASE_SAVING {
 			r.forfeitAbsent(now)
 		}
-	case !r.began && r.everySeat(func(i int) bool { return r.seats[i].member != nil }):
+	case !r.began && r.everySeat(r.present):
 		r.began, r.gathered = true, true
 		r.save(now)
 	case r.began && (r.rules.PlaysOn || !r.everySeat(r.botOrAbsent)):
@@ -64,6 +64,9 @@ func (r *Room) resumeTimeout() time.Duration {
 func (r *Room) practice() bool { return r.spec.Room.GetOrigin() == pb.Origin_ORIGIN_PRACTICE }
 
 func (r *Room) isBot(i int) bool { return r.spec.Room.GetPlayers()[i].GetBot() != "" }
+
+// present counts a bot as there if the game plays its seat, since such a bot has no client.
+func (r *Room) present(i int) bool { return r.seats[i].member != nil || r.rules.PlaysOn && r.isBot(i) }
 
 func (r *Room) botOrAbsent(i int) bool { return r.isBot(i) || r.seats[i].member == nil }
 
@@ -146,7 +149,7 @@ func (r *Room) status(now time.Duration) *pb.RoomStatus {
 	for i := range r.seats {
 		left, _ := r.timeToForfeit(i, now)
 		status.Seats = append(status.Seats,
-			&pb.SeatStatus{Connected: r.seats[i].member != nil, ForfeitsInMs: milliseconds(left)})
+			&pb.SeatStatus{Connected: r.present(i), ForfeitsInMs: milliseconds(left)})
 	}
 	return status
 }

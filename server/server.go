@@ -146,8 +146,8 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	}
 	s.stopNotices = stopNotices
 	err = s.node.Start(ctx, cluster.Hooks{
-		Opened: s.house.Seat,
-		Settle: func(ctx context.Context, ended *records.Room) error { return seats.Release(ctx, ended.GetRoom()) },
+		SeatBots: s.house.Seat,
+		Settle:   func(ctx context.Context, ended *records.Room) error { return seats.Release(ctx, ended.GetRoom()) },
 	})
 	if err != nil {
 		return fmt.Errorf("take this node's lease: %w", err)

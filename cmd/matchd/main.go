@@ -6,17 +6,24 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/matchd/matchd/internal/commands/bench"
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/commands/replayfile"
+	"github.com/matchd/matchd/server"
 )
 
 type commandLine struct {
 	JSON bool `help:"Print one JSON object in place of text."`
 
-	Sim simCommands `cmd:"" help:"Run a game's rules from a file, with no server."`
+	Serve  serveCommand        `cmd:"" default:"withargs" help:"Run the server."`
+	Bench  bench.Command       `cmd:"" help:"Fill a server with bot rooms and spectators, and report."`
+	Sim    simCommands         `cmd:"" help:"Run a game's rules from a file, with no server."`
+	Replay replayfile.Commands `cmd:"" help:"Check or read a replay file."`
 }
 
 func main() {
@@ -35,6 +42,11 @@ func run(ctx context.Context, args []string) error {
 		kong.Description("A real-time match server. With no command, it serves."),
 		kong.DefaultEnvars("MATCHD"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{
+			"max_rooms":       strconv.Itoa(server.DefaultMaxRooms),
+			"max_connections": strconv.Itoa(server.DefaultMaxConnections),
+			"max_spectators":  strconv.Itoa(server.DefaultMaxSpectators),
+		},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
 	if err != nil {

@@ -18,7 +18,7 @@ func Levels(game string) []string {
 	case duel.Name:
 		return fighter.Levels()
 	case battle.Name:
-		return []string{"standard"} // It gives no commands, so the battle's own AI plays.
+		return []string{"standard"} // The battle's own AI, which needs no client.
 	}
 	return nil
 }

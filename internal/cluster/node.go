@@ -33,8 +33,8 @@ func pendingSet(nodeID string) string { return "rooms:" + nodeID }
 
 // Hooks is how the rest of the server hears of rooms.
 type Hooks struct {
-	// Opened is called when this node starts to run a room, new or taken up. It must not wait.
-	Opened func(*pb.Room)
+	// SeatBots starts the clients for a room's bots, when it is opened or taken up here. It must not wait.
+	SeatBots func(*pb.Room)
 	// Settle applies a stored result. It is called until it succeeds, perhaps by more than one node.
 	Settle func(context.Context, *records.Room) error
 }

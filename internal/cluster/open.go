@@ -95,7 +95,9 @@ func (n *Node) run(ctx context.Context, game lockstep.Game, record *records.Room
 		n.setOwnership(room.GetId(), nil)
 		return err
 	}
-	n.hooks.Opened(room)
+	if !game.Rules().PlaysOn {
+		n.hooks.SeatBots(room)
+	}
 	return nil
 }
 

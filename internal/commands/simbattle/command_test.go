@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/matchd/matchd/internal/commands/battlelog"
 	"github.com/matchd/matchd/internal/commands/console"
 )
 
@@ -47,7 +48,7 @@ func TestTheFirstRunIsTheSeedsSingleBattle(t *testing.T) {
 	lengths := map[uint32]bool{}
 	for seed := range uint64(10) {
 		var (
-			one  account
+			one  battlelog.Account
 			many totals
 		)
 		require.NoError(t, json.Unmarshal([]byte(run(t, Command{File: example, Seed: seed}, console.Console{JSON: true})), &one))

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/commands/skillfile"
+	"github.com/matchd/matchd/server"
+)
+
+// shutdownTimeout leaves time to close sockets within the ten seconds that Docker allows.
+const shutdownTimeout = 7 * time.Second
+
+type serveCommand struct {
+	Listen   string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default ${default})."`
+	Data     string `default:"matchd-data" placeholder:"DIR" help:"The folder for the store and the admin key (default ${default})."`
+	Redis    string `placeholder:"URL" help:"Keep state in this Redis, such as redis://127.0.0.1:6379."`
+	AdminKey string `placeholder:"KEY" help:"Use this admin key in place of a generated one."`
+	Skills   string `placeholder:"FILE" help:"A skill catalog to use in place of the built-in one."`
+
+	Origins      []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
+	JWTPublicKey string   `name:"jwt-public-key" placeholder:"FILE" help:"Accept a studio's JWTs, signed with the keys in this PEM file."`
+	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
+	JWTAudience  string   `name:"jwt-audience" placeholder:"AUD" help:"The audience that those JWTs must name."`
+
+	MaxRooms       int     `default:"${max_rooms}" help:"Refuse rooms beyond this many."`
+	MaxConnections int     `default:"${max_connections}" help:"Refuse WebSockets beyond this many."`
+	MaxSpectators  int     `default:"${max_spectators}" help:"Refuse spectators beyond this many in one room."`
+	TimeScale      float64 `default:"1" help:"For tests: run every game clock and deadline this many times as fast."`
+	LogLevel       string  `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
+}
+
+// Validate refuses the zeros that server.Config would take for its defaults.
+func (c *serveCommand) Validate() error {
+	if min(c.MaxRooms, c.MaxConnections, c.MaxSpectators) < 1 || c.TimeScale < 1 {
+		return errors.New("--max-rooms, --max-connections, --max-spectators and --time-scale must be 1 or more")
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
+	config, err := c.config(out)
+	if err != nil {
+		return err
+	}
+	// Listen first: a second server that cannot have the port must not take up the first one's rooms.
+	listener, err := net.Listen("tcp", c.Listen)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Errorf("cannot listen on %s: %w; choose another address with --listen", c.Listen, failure.Err)
+	} else if err != nil {
+		return err
+	}
+	defer listener.Close()
+	s, err := server.New(ctx, config)
+	if err != nil {
+		return err
+	}
+
+	failed := make(chan error, 1)
+	go func() { failed <- s.Serve(listener) }()
+	if err = c.announce(out, listener.Addr().(*net.TCPAddr), s.AdminKeyFile()); err == nil {
+		select {
+		case err = <-failed:
+		case <-ctx.Done():
+		}
+	}
+	config.Log.Info("shutting down; live matches are stored, and resume at the next start")
+	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	defer cancel()
+	return cmp.Or(err, s.Shutdown(stopping))
+}
+
+func (c *serveCommand) config(out *console.Console) (server.Config, error) {
+	config := server.Config{
+		DataDir: c.Data, RedisURL: c.Redis, AdminKey: c.AdminKey, Origins: c.Origins,
+		JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, TimeScale: c.TimeScale,
+		MaxRooms: c.MaxRooms, MaxConnections: c.MaxConnections, MaxSpectators: c.MaxSpectators,
+	}
+	level, err := zapcore.ParseLevel(c.LogLevel)
+	if err != nil {
+		return config, err
+	}
+	config.Log = newLogger(out, level)
+	if c.JWTPublicKey != "" {
+		if config.JWTPublicKey, err = os.ReadFile(c.JWTPublicKey); err != nil {
+			return config, fmt.Errorf("--jwt-public-key: %w", err)
+		}
+	}
+	config.Catalog, err = skillfile.Load(c.Skills)
+	return config, err
+}
+
+// newLogger writes lines for a person on a terminal, and JSON anywhere else.
+func newLogger(out *console.Console, level zapcore.Level) *zap.Logger {
+	format := zap.NewProductionEncoderConfig()
+	format.EncodeTime = zapcore.ISO8601TimeEncoder
+	encoder := zapcore.NewJSONEncoder(format)
+	if out.Live {
+		encoder = zapcore.NewConsoleEncoder(format)
+	}
+	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(out.Err)), level))
+}
+
+func (c *serveCommand) announce(out *console.Console, addr *net.TCPAddr, adminKeyFile string) error {
+	reachable := *addr
+	if addr.IP.IsUnspecified() {
+		reachable.IP = net.IPv4(127, 0, 0, 1)
+	}
+	started := struct {
+		URL          string `json:"url"`
+		Listen       string `json:"listen"`
+		Store        string `json:"store"`
+		AdminKeyFile string `json:"admin_key_file"`
+	}{"http://" + reachable.String(), addr.String(), "bbolt", adminKeyFile}
+	kept := "bbolt, in " + c.Data
+	if c.Redis != "" {
+		started.Store, kept = "redis", "Redis"
+	}
+	return out.Report(started, func(w io.Writer) {
+		fmt.Fprintf(w, "matchd is serving at %s\n", out.Paint(console.Bold, started.URL))
+		fmt.Fprintf(w, "  store:     %s\n", kept)
+		if adminKeyFile != "" {
+			fmt.Fprintf(w, "  admin key: in %s\n", adminKeyFile)
+		}
+		fmt.Fprintf(w, "  next:      fill it with bots from another terminal: matchd bench --server %s\n", started.URL)
+	})
+}

@@ -1,0 +1,198 @@
+// Package bench is `matchd bench`: it keeps a server's rooms full of bots, which play through the Go SDK
+// as anyone would. It meets by invite, so it never takes a real player's place in a queue.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/matchd/matchd/client"
+	"github.com/matchd/matchd/internal/commands/console"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+const (
+	maxRooms, maxSpectators = 100_000, 100_000
+	// maxInputRate is within the server's limit on messages.
+	maxInputRate = 200
+	// maxConnecting bounds the clients that sign in at a time.
+	maxConnecting = 32
+	// settleTimeout bounds the wait for the first rooms to open, and for the last to end.
+	settleTimeout = 15 * time.Second
+	sampleEvery   = 500 * time.Millisecond
+)
+
+// Command holds the command's flags.
+type Command struct {
+	Server     string        `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server (default ${default})."`
+	Game       string        `default:"duel" help:"The game: duel or battle."`
+	Rooms      int           `default:"10" help:"How many rooms to keep going."`
+	Duration   time.Duration `default:"10s" help:"How long to measure, once the rooms are open."`
+	Spectators int           `placeholder:"N" help:"How many spectators in all, spread over the rooms."`
+	InputRate  float64       `placeholder:"HZ" help:"Make each player send this many input messages a second."`
+}
+
+// Validate is called when the flags are parsed.
+func (c *Command) Validate() error {
+	switch {
+	case c.Rooms < 1 || c.Rooms > maxRooms:
+		return fmt.Errorf("--rooms must be from 1 to %d, not %d", maxRooms, c.Rooms)
+	case c.Spectators < 0 || c.Spectators > maxSpectators:
+		return fmt.Errorf("--spectators must be from 0 to %d, not %d", maxSpectators, c.Spectators)
+	case c.Duration <= 0:
+		return fmt.Errorf("--duration must be above 0, not %v", c.Duration)
+	case !(c.InputRate >= 0 && c.InputRate <= maxInputRate):
+		return fmt.Errorf("--input-rate must be from 0 to %d, not %v", maxInputRate, c.InputRate)
+	}
+	return nil
+}
+
+// Run fills the server, measures, ends its matches and reports. A desync or an error makes it fail.
+func (c *Command) Run(ctx context.Context, out *console.Console) error {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = maxConnecting
+	defer transport.CloseIdleConnections()
+	r, err := c.measure(ctx, &http.Client{Transport: transport}, out.Progress())
+	if err != nil {
+		return err
+	}
+	if err := out.Report(r, r.print); err != nil {
+		return err
+	}
+	if r.Errors > 0 || r.Desyncs > 0 {
+		return fmt.Errorf("the bench met %d errors and %d desyncs%s", r.Errors, r.Desyncs, strings.Join(append([]string{""}, r.FirstErrors...), "\n  "))
+	}
+	return nil
+}
+
+func (c *Command) measure(ctx context.Context, over *http.Client, progress *console.Progress) (*report, error) {
+	defer progress.Done()
+	clients := make([]*client.Client, 2*c.Rooms+c.Spectators)
+	defer func() {
+		for _, each := range clients {
+			if each != nil {
+				each.Close()
+			}
+		}
+	}()
+	if err := c.connect(ctx, over, clients); err != nil {
+		return nil, err
+	}
+	game, err := c.findGame(ctx, clients[0])
+	if err != nil {
+		return nil, err
+	}
+
+	// Matches are surrendered when playing ends, and abandoned when running does.
+	running, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	playing, surrender := context.WithCancel(running)
+	defer surrender()
+	var (
+		t                 = &tally{}
+		tables            []*table
+		finished, started sync.WaitGroup
+	)
+	opening := make(chan struct{}, maxConnecting)
+	for i := range c.Rooms {
+		tb := newTable(game, c.InputRate, t, [2]*client.Client(clients[2*i:]), opening)
+		tables = append(tables, tb)
+		started.Add(1)
+		finished.Go(func() { tb.keepPlaying(running, playing, sync.OnceFunc(started.Done)) })
+	}
+	for i, spectator := range clients[2*c.Rooms:] {
+		finished.Go(func() { tables[i%len(tables)].keepWatching(playing, spectator) })
+	}
+	started.Wait()
+
+	elapsed := c.sample(ctx, t, clients, progress)
+	surrender()
+	defer time.AfterFunc(settleTimeout, abandon).Stop()
+	finished.Wait()
+	return t.report(c, game.GetName(), elapsed), nil
+}
+
+func (c *Command) connect(ctx context.Context, over *http.Client, clients []*client.Client) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(maxConnecting)
+	for i := range clients {
+		group.Go(func() error {
+			return persist(ctx, pb.ErrorCode_ERROR_CODE_RATE_LIMITED, func(ctx context.Context) (err error) {
+				clients[i], err = client.Connect(ctx, c.Server, client.Options{Name: fmt.Sprint("bench ", i+1), HTTPClient: over})
+				return err
+			})
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return fmt.Errorf("cannot connect to %s: %w", c.Server, err)
+	}
+	return nil
+}
+
+func (c *Command) findGame(ctx context.Context, asker *client.Client) (*pb.Game, error) {
+	listed, err := asker.Lobby.ListGames(ctx, &pb.ListGamesRequest{})
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(listed.GetGames(), func(game *pb.Game) bool {
+		return strings.EqualFold(game.GetName(), c.Game) && len(game.GetBots()) > 0
+	})
+	if at < 0 {
+		return nil, errors.New("--game must be duel or battle, not " + c.Game)
+	}
+	return listed.GetGames()[at], nil
+}
+
+// sample opens the window in which things are counted, and closes it after the duration or a signal.
+func (c *Command) sample(ctx context.Context, t *tally, clients []*client.Client, progress *console.Progress) time.Duration {
+	began := time.Now()
+	t.measuring.Store(true)
+	defer t.measuring.Store(false)
+	ticker, end := time.NewTicker(sampleEvery), time.After(c.Duration)
+	defer ticker.Stop()
+	for over := false; !over; {
+		select {
+		case <-ticker.C:
+		case <-end:
+			over = true
+		case <-ctx.Done():
+			over = true
+		}
+		for _, each := range clients {
+			t.roundTrips.add(each.RoundTrip())
+		}
+		progress.Show(float64(time.Since(began))/float64(c.Duration), fmt.Sprintf("%d rooms live, %d finished, %d ticks, %d errors",
+			t.live.Load(), t.finished.Load(), t.ticks.Load(), t.errors.Load()))
+	}
+	return time.Since(began)
+}
+
+// persist repeats a call for a while, as long as it fails with one code.
+func persist(ctx context.Context, code pb.ErrorCode, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
+	defer cancel()
+	for {
+		err := call(ctx)
+		if err == nil || pb.CodeOf(err) != code || !pause(ctx) {
+			return err
+		}
+	}
+}
+
+// pause waits before a retry, and is false if ctx ends first.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(sampleEvery):
+		return true
+	}
+}

@@ -1,0 +1,157 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/matchd/matchd/client"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// A table is two players who play one match after another, and whoever watches them.
+type table struct {
+	game    *pb.Game
+	tally   *tally
+	players [2]*player
+	// opening bounds the tables that ask for a room at a time.
+	opening chan struct{}
+
+	mu     sync.Mutex
+	roomID string
+	// next is closed when roomID changes.
+	next chan struct{}
+}
+
+func newTable(game *pb.Game, inputRate float64, t *tally, clients [2]*client.Client, opening chan struct{}) *table {
+	tb := &table{game: game, tally: t, opening: opening, next: make(chan struct{})}
+	for seat, c := range clients {
+		tb.players[seat] = newPlayer(c, seat, inputRate, t)
+	}
+	return tb
+}
+
+// keepPlaying calls started once the first match is under way, or has failed.
+func (tb *table) keepPlaying(running, playing context.Context, started func()) {
+	defer started()
+	for playing.Err() == nil {
+		roomID, err := tb.open(running)
+		if err == nil {
+			err = tb.play(running, playing, roomID, started)
+		}
+		if err != nil {
+			tb.tally.fail(err)
+			started()
+			pause(playing)
+		}
+	}
+}
+
+func (tb *table) open(ctx context.Context) (roomID string, err error) {
+	tb.opening <- struct{}{}
+	defer func() { <-tb.opening }()
+	host, guest, choices := tb.players[0].client, tb.players[1].client, tb.game.GetChoices()
+	retried := false
+	// An error with no code is a lost connection, which a server that restarts gets over.
+	err = persist(ctx, pb.ErrorCode_ERROR_CODE_UNSPECIFIED, func(ctx context.Context) error {
+		if retried { // The last try may have opened a room unseen.
+			live, err := host.Lobby.GetLiveRoom(ctx, &pb.GetLiveRoomRequest{})
+			if roomID = live.GetRoomId(); err != nil || roomID != "" {
+				return err
+			}
+		}
+		retried = true
+		invite, err := host.Lobby.CreateInvite(ctx, &pb.CreateInviteRequest{Game: tb.game.GetName(), Choice: choices[rand.N(len(choices))]})
+		if err != nil {
+			return err
+		}
+		accepted, err := guest.Lobby.AcceptInvite(ctx, &pb.AcceptInviteRequest{Code: invite.GetCode(), Choice: choices[rand.N(len(choices))]})
+		roomID = accepted.GetRoomId()
+		return err
+	})
+	if err != nil {
+		return "", fmt.Errorf("open a room: %w", err)
+	}
+	return roomID, nil
+}
+
+func (tb *table) play(running, playing context.Context, roomID string, started func()) error {
+	var (
+		got   ticksGot
+		rooms [2]*client.Room
+	)
+	for seat, p := range tb.players {
+		handlers, err := p.handlers(tb.game, &got)
+		if err != nil {
+			return err
+		}
+		if rooms[seat], err = p.client.Join(running, roomID, handlers); err != nil {
+			return fmt.Errorf("join a room: %w", err)
+		}
+		defer tb.tally.collect(rooms[seat])
+	}
+	tb.tally.live.Add(1)
+	defer tb.tally.live.Add(-1)
+	tb.mu.Lock()
+	close(tb.next)
+	tb.roomID, tb.next = roomID, make(chan struct{})
+	tb.mu.Unlock()
+	started()
+
+	match, over := context.WithCancel(running)
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	defer over()
+	defer context.AfterFunc(playing, func() {
+		for errors.Is(rooms[0].Surrender(), client.ErrDisconnected) && pause(match) { //nolint:revive // The condition is the work.
+		}
+	})()
+	var waits errgroup.Group
+	for seat, room := range rooms {
+		helpers.Go(func() { tb.players[seat].keepCommanding(match, tb.game, room) })
+		waits.Go(func() error {
+			result, err := room.Wait(running)
+			if outcome := result.GetOutcome(); err == nil && outcome != pb.Outcome_OUTCOME_DECIDED && outcome != pb.Outcome_OUTCOME_DRAW {
+				err = errors.New(result.GetReason())
+			}
+			return err
+		})
+	}
+	if err := waits.Wait(); err != nil {
+		return fmt.Errorf("a match was not played out: %w", err)
+	}
+	tb.tally.count(&tb.tally.finished)
+	return nil
+}
+
+// keepWatching follows the table from room to room.
+func (tb *table) keepWatching(ctx context.Context, spectator *client.Client) {
+	handlers := client.Handlers{Snapshot: func(*client.Room, *pb.Snapshot) { tb.tally.count(&tb.tally.spectatorSnapshots) }}
+	for ctx.Err() == nil {
+		tb.mu.Lock()
+		roomID, next := tb.roomID, tb.next
+		tb.mu.Unlock()
+		var retry <-chan time.Time
+		if roomID != "" {
+			room, err := spectator.Watch(ctx, roomID, "", handlers)
+			if err == nil {
+				_, err = room.Wait(ctx)
+				tb.tally.collect(room)
+			}
+			if err != nil && ctx.Err() == nil && pb.CodeOf(err) != pb.ErrorCode_ERROR_CODE_ROOM_ENDED {
+				tb.tally.fail(fmt.Errorf("watch a room: %w", err))
+				retry = time.After(time.Second)
+			}
+		}
+		select {
+		case <-next:
+		case <-retry:
+		case <-ctx.Done():
+		}
+	}
+}
