@@ -31,17 +31,19 @@ const (
 	Origin_ORIGIN_REMATCH     Origin = 3
 	Origin_ORIGIN_BOT         Origin = 4
 	Origin_ORIGIN_PRACTICE    Origin = 5
+	Origin_ORIGIN_TOURNAMENT  Origin = 15
 )
 
 // Enum value maps for Origin.
 var (
 	Origin_name = map[int32]string{
-		0: "ORIGIN_UNSPECIFIED",
-		1: "ORIGIN_QUEUE",
-		2: "ORIGIN_INVITE",
-		3: "ORIGIN_REMATCH",
-		4: "ORIGIN_BOT",
-		5: "ORIGIN_PRACTICE",
+		0:  "ORIGIN_UNSPECIFIED",
+		1:  "ORIGIN_QUEUE",
+		2:  "ORIGIN_INVITE",
+		3:  "ORIGIN_REMATCH",
+		4:  "ORIGIN_BOT",
+		5:  "ORIGIN_PRACTICE",
+		15: "ORIGIN_TOURNAMENT",
 	}
 	Origin_value = map[string]int32{
 		"ORIGIN_UNSPECIFIED": 0,
@@ -50,6 +52,7 @@ var (
 		"ORIGIN_REMATCH":     3,
 		"ORIGIN_BOT":         4,
 		"ORIGIN_PRACTICE":    5,
+		"ORIGIN_TOURNAMENT":  15,
 	}
 )
 
@@ -464,7 +467,9 @@ type Room struct {
 	// In seat order.
 	Players []*Player `protobuf:"bytes,6,rep,name=players,proto3" json:"players,omitempty"`
 	// Milliseconds since 1970, UTC.
-	OpenedAtMs    int64 `protobuf:"varint,7,opt,name=opened_at_ms,json=openedAtMs,proto3" json:"opened_at_ms,omitempty"`
+	OpenedAtMs int64 `protobuf:"varint,7,opt,name=opened_at_ms,json=openedAtMs,proto3" json:"opened_at_ms,omitempty"`
+	// Set for a game of a tournament.
+	TournamentId  string `protobuf:"bytes,15,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -546,6 +551,13 @@ func (x *Room) GetOpenedAtMs() int64 {
 		return x.OpenedAtMs
 	}
 	return 0
+}
+
+func (x *Room) GetTournamentId() string {
+	if x != nil {
+		return x.TournamentId
+	}
+	return ""
 }
 
 type Player struct {
@@ -791,7 +803,7 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"c\n" +
 	"\x11GetResultResponse\x12#\n" +
 	"\x04room\x18\x01 \x01(\v2\x0f.matchd.v1.RoomR\x04room\x12)\n" +
-	"\x06result\x18\x02 \x01(\v2\x11.matchd.v1.ResultR\x06result\"\xec\x01\n" +
+	"\x06result\x18\x02 \x01(\v2\x11.matchd.v1.ResultR\x06result\"\x91\x02\n" +
 	"\x04Room\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x12#\n" +
@@ -800,7 +812,8 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x06origin\x18\x05 \x01(\x0e2\x11.matchd.v1.OriginR\x06origin\x12+\n" +
 	"\aplayers\x18\x06 \x03(\v2\x11.matchd.v1.PlayerR\aplayers\x12 \n" +
 	"\fopened_at_ms\x18\a \x01(\x03R\n" +
-	"openedAtMs\">\n" +
+	"openedAtMs\x12#\n" +
+	"\rtournament_id\x18\x0f \x01(\tR\ftournamentId\">\n" +
 	"\x06Player\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -817,7 +830,7 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x03won\x18\x01 \x01(\bR\x03won\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
 	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\x12\x16\n" +
-	"\x06absent\x18\x04 \x01(\bR\x06absent*~\n" +
+	"\x06absent\x18\x04 \x01(\bR\x06absent*\x95\x01\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fORIGIN_QUEUE\x10\x01\x12\x11\n" +
@@ -825,7 +838,8 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x0eORIGIN_REMATCH\x10\x03\x12\x0e\n" +
 	"\n" +
 	"ORIGIN_BOT\x10\x04\x12\x13\n" +
-	"\x0fORIGIN_PRACTICE\x10\x05*v\n" +
+	"\x0fORIGIN_PRACTICE\x10\x05\x12\x15\n" +
+	"\x11ORIGIN_TOURNAMENT\x10\x0f*v\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_DECIDED\x10\x01\x12\x10\n" +

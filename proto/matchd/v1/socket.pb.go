@@ -205,6 +205,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Surrender
 	//	*ClientMessage_SetPace
 	//	*ClientMessage_Resync
+	//	*ClientMessage_FollowTournament
 	Kind isClientMessage_Kind `protobuf_oneof:"kind"`
 	// Any number. An Error that refuses this message repeats it.
 	RequestId     uint32 `protobuf:"varint,15,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -366,6 +367,15 @@ func (x *ClientMessage) GetResync() *Resync {
 	return nil
 }
 
+func (x *ClientMessage) GetFollowTournament() *FollowTournament {
+	if x != nil {
+		if x, ok := x.Kind.(*ClientMessage_FollowTournament); ok {
+			return x.FollowTournament
+		}
+	}
+	return nil
+}
+
 func (x *ClientMessage) GetRequestId() uint32 {
 	if x != nil {
 		return x.RequestId
@@ -429,6 +439,10 @@ type ClientMessage_Resync struct {
 	Resync *Resync `protobuf:"bytes,13,opt,name=resync,proto3,oneof"`
 }
 
+type ClientMessage_FollowTournament struct {
+	FollowTournament *FollowTournament `protobuf:"bytes,20,opt,name=follow_tournament,json=followTournament,proto3,oneof"`
+}
+
 func (*ClientMessage_Input) isClientMessage_Kind() {}
 
 func (*ClientMessage_Ping) isClientMessage_Kind() {}
@@ -455,6 +469,8 @@ func (*ClientMessage_SetPace) isClientMessage_Kind() {}
 
 func (*ClientMessage_Resync) isClientMessage_Kind() {}
 
+func (*ClientMessage_FollowTournament) isClientMessage_Kind() {}
+
 // ServerMessage is one binary WebSocket message from the server. Ignore one of an unknown kind.
 type ServerMessage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -472,6 +488,8 @@ type ServerMessage struct {
 	//	*ServerMessage_RoomStatus
 	//	*ServerMessage_Private
 	//	*ServerMessage_Ended
+	//	*ServerMessage_Tournament
+	//	*ServerMessage_MatchCall
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -622,6 +640,24 @@ func (x *ServerMessage) GetEnded() *Ended {
 	return nil
 }
 
+func (x *ServerMessage) GetTournament() *Tournament {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Tournament); ok {
+			return x.Tournament
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetMatchCall() *MatchCall {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_MatchCall); ok {
+			return x.MatchCall
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Kind interface {
 	isServerMessage_Kind()
 }
@@ -674,6 +710,14 @@ type ServerMessage_Ended struct {
 	Ended *Ended `protobuf:"bytes,12,opt,name=ended,proto3,oneof"`
 }
 
+type ServerMessage_Tournament struct {
+	Tournament *Tournament `protobuf:"bytes,20,opt,name=tournament,proto3,oneof"`
+}
+
+type ServerMessage_MatchCall struct {
+	MatchCall *MatchCall `protobuf:"bytes,21,opt,name=match_call,json=matchCall,proto3,oneof"`
+}
+
 func (*ServerMessage_Snapshot) isServerMessage_Kind() {}
 
 func (*ServerMessage_Pong) isServerMessage_Kind() {}
@@ -697,6 +741,10 @@ func (*ServerMessage_RoomStatus) isServerMessage_Kind() {}
 func (*ServerMessage_Private) isServerMessage_Kind() {}
 
 func (*ServerMessage_Ended) isServerMessage_Kind() {}
+
+func (*ServerMessage_Tournament) isServerMessage_Kind() {}
+
+func (*ServerMessage_MatchCall) isServerMessage_Kind() {}
 
 // Hello is the first message. The answer is SignedIn, or a close frame.
 type Hello struct {
@@ -2074,7 +2122,7 @@ var File_matchd_v1_socket_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\n" +
-	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x15matchd/v1/rooms.proto\"\x80\x05\n" +
+	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x15matchd/v1/rooms.proto\x1a\x1amatchd/v1/tournament.proto\"\xcc\x05\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05input\x18\x01 \x01(\v2\x10.matchd.v1.InputH\x00R\x05input\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.matchd.v1.PingH\x00R\x04ping\x12(\n" +
@@ -2089,10 +2137,11 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	" \x01(\v2\x12.matchd.v1.PrivateH\x00R\aprivate\x124\n" +
 	"\tsurrender\x18\v \x01(\v2\x14.matchd.v1.SurrenderH\x00R\tsurrender\x12/\n" +
 	"\bset_pace\x18\f \x01(\v2\x12.matchd.v1.SetPaceH\x00R\asetPace\x12+\n" +
-	"\x06resync\x18\r \x01(\v2\x11.matchd.v1.ResyncH\x00R\x06resync\x12\x1d\n" +
+	"\x06resync\x18\r \x01(\v2\x11.matchd.v1.ResyncH\x00R\x06resync\x12J\n" +
+	"\x11follow_tournament\x18\x14 \x01(\v2\x1b.matchd.v1.FollowTournamentH\x00R\x10followTournament\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x0f \x01(\rR\trequestIdB\x06\n" +
-	"\x04kind\"\xfc\x04\n" +
+	"\x04kind\"\xec\x05\n" +
 	"\rServerMessage\x121\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x13.matchd.v1.SnapshotH\x00R\bsnapshot\x12%\n" +
 	"\x04pong\x18\x02 \x01(\v2\x0f.matchd.v1.PongH\x00R\x04pong\x124\n" +
@@ -2107,7 +2156,12 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	" \x01(\v2\x15.matchd.v1.RoomStatusH\x00R\n" +
 	"roomStatus\x12.\n" +
 	"\aprivate\x18\v \x01(\v2\x12.matchd.v1.PrivateH\x00R\aprivate\x12(\n" +
-	"\x05ended\x18\f \x01(\v2\x10.matchd.v1.EndedH\x00R\x05endedB\x06\n" +
+	"\x05ended\x18\f \x01(\v2\x10.matchd.v1.EndedH\x00R\x05ended\x127\n" +
+	"\n" +
+	"tournament\x18\x14 \x01(\v2\x15.matchd.v1.TournamentH\x00R\n" +
+	"tournament\x125\n" +
+	"\n" +
+	"match_call\x18\x15 \x01(\v2\x14.matchd.v1.MatchCallH\x00R\tmatchCallB\x06\n" +
 	"\x04kind\"S\n" +
 	"\x05Hello\x124\n" +
 	"\aversion\x18\x01 \x01(\x0e2\x1a.matchd.v1.ProtocolVersionR\aversion\x12\x14\n" +
@@ -2225,41 +2279,44 @@ func file_matchd_v1_socket_proto_rawDescGZIP() []byte {
 var file_matchd_v1_socket_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_matchd_v1_socket_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_matchd_v1_socket_proto_goTypes = []any{
-	(ProtocolVersion)(0),   // 0: matchd.v1.ProtocolVersion
-	(RoomPhase)(0),         // 1: matchd.v1.RoomPhase
-	(Pace)(0),              // 2: matchd.v1.Pace
-	(*ClientMessage)(nil),  // 3: matchd.v1.ClientMessage
-	(*ServerMessage)(nil),  // 4: matchd.v1.ServerMessage
-	(*Hello)(nil),          // 5: matchd.v1.Hello
-	(*SignedIn)(nil),       // 6: matchd.v1.SignedIn
-	(*Ping)(nil),           // 7: matchd.v1.Ping
-	(*Pong)(nil),           // 8: matchd.v1.Pong
-	(*Heartbeat)(nil),      // 9: matchd.v1.Heartbeat
-	(*Enqueue)(nil),        // 10: matchd.v1.Enqueue
-	(*Dequeue)(nil),        // 11: matchd.v1.Dequeue
-	(*QueueStatus)(nil),    // 12: matchd.v1.QueueStatus
-	(*Matched)(nil),        // 13: matchd.v1.Matched
-	(*RematchOffered)(nil), // 14: matchd.v1.RematchOffered
-	(*Join)(nil),           // 15: matchd.v1.Join
-	(*Watch)(nil),          // 16: matchd.v1.Watch
-	(*Leave)(nil),          // 17: matchd.v1.Leave
-	(*Welcome)(nil),        // 18: matchd.v1.Welcome
-	(*Snapshot)(nil),       // 19: matchd.v1.Snapshot
-	(*InputTiming)(nil),    // 20: matchd.v1.InputTiming
-	(*RoomStatus)(nil),     // 21: matchd.v1.RoomStatus
-	(*SeatStatus)(nil),     // 22: matchd.v1.SeatStatus
-	(*Input)(nil),          // 23: matchd.v1.Input
-	(*Command)(nil),        // 24: matchd.v1.Command
-	(*Private)(nil),        // 25: matchd.v1.Private
-	(*Surrender)(nil),      // 26: matchd.v1.Surrender
-	(*SetPace)(nil),        // 27: matchd.v1.SetPace
-	(*Resync)(nil),         // 28: matchd.v1.Resync
-	(*Ended)(nil),          // 29: matchd.v1.Ended
-	(*Error)(nil),          // 30: matchd.v1.Error
-	(*Player)(nil),         // 31: matchd.v1.Player
-	(*Room)(nil),           // 32: matchd.v1.Room
-	(Quit)(0),              // 33: matchd.v1.Quit
-	(*Result)(nil),         // 34: matchd.v1.Result
+	(ProtocolVersion)(0),     // 0: matchd.v1.ProtocolVersion
+	(RoomPhase)(0),           // 1: matchd.v1.RoomPhase
+	(Pace)(0),                // 2: matchd.v1.Pace
+	(*ClientMessage)(nil),    // 3: matchd.v1.ClientMessage
+	(*ServerMessage)(nil),    // 4: matchd.v1.ServerMessage
+	(*Hello)(nil),            // 5: matchd.v1.Hello
+	(*SignedIn)(nil),         // 6: matchd.v1.SignedIn
+	(*Ping)(nil),             // 7: matchd.v1.Ping
+	(*Pong)(nil),             // 8: matchd.v1.Pong
+	(*Heartbeat)(nil),        // 9: matchd.v1.Heartbeat
+	(*Enqueue)(nil),          // 10: matchd.v1.Enqueue
+	(*Dequeue)(nil),          // 11: matchd.v1.Dequeue
+	(*QueueStatus)(nil),      // 12: matchd.v1.QueueStatus
+	(*Matched)(nil),          // 13: matchd.v1.Matched
+	(*RematchOffered)(nil),   // 14: matchd.v1.RematchOffered
+	(*Join)(nil),             // 15: matchd.v1.Join
+	(*Watch)(nil),            // 16: matchd.v1.Watch
+	(*Leave)(nil),            // 17: matchd.v1.Leave
+	(*Welcome)(nil),          // 18: matchd.v1.Welcome
+	(*Snapshot)(nil),         // 19: matchd.v1.Snapshot
+	(*InputTiming)(nil),      // 20: matchd.v1.InputTiming
+	(*RoomStatus)(nil),       // 21: matchd.v1.RoomStatus
+	(*SeatStatus)(nil),       // 22: matchd.v1.SeatStatus
+	(*Input)(nil),            // 23: matchd.v1.Input
+	(*Command)(nil),          // 24: matchd.v1.Command
+	(*Private)(nil),          // 25: matchd.v1.Private
+	(*Surrender)(nil),        // 26: matchd.v1.Surrender
+	(*SetPace)(nil),          // 27: matchd.v1.SetPace
+	(*Resync)(nil),           // 28: matchd.v1.Resync
+	(*Ended)(nil),            // 29: matchd.v1.Ended
+	(*FollowTournament)(nil), // 30: matchd.v1.FollowTournament
+	(*Error)(nil),            // 31: matchd.v1.Error
+	(*Tournament)(nil),       // 32: matchd.v1.Tournament
+	(*MatchCall)(nil),        // 33: matchd.v1.MatchCall
+	(*Player)(nil),           // 34: matchd.v1.Player
+	(*Room)(nil),             // 35: matchd.v1.Room
+	(Quit)(0),                // 36: matchd.v1.Quit
+	(*Result)(nil),           // 37: matchd.v1.Result
 }
 var file_matchd_v1_socket_proto_depIdxs = []int32{
 	23, // 0: matchd.v1.ClientMessage.input:type_name -> matchd.v1.Input
@@ -2275,36 +2332,39 @@ var file_matchd_v1_socket_proto_depIdxs = []int32{
 	26, // 10: matchd.v1.ClientMessage.surrender:type_name -> matchd.v1.Surrender
 	27, // 11: matchd.v1.ClientMessage.set_pace:type_name -> matchd.v1.SetPace
 	28, // 12: matchd.v1.ClientMessage.resync:type_name -> matchd.v1.Resync
-	19, // 13: matchd.v1.ServerMessage.snapshot:type_name -> matchd.v1.Snapshot
-	8,  // 14: matchd.v1.ServerMessage.pong:type_name -> matchd.v1.Pong
-	9,  // 15: matchd.v1.ServerMessage.heartbeat:type_name -> matchd.v1.Heartbeat
-	6,  // 16: matchd.v1.ServerMessage.signed_in:type_name -> matchd.v1.SignedIn
-	30, // 17: matchd.v1.ServerMessage.error:type_name -> matchd.v1.Error
-	12, // 18: matchd.v1.ServerMessage.queue_status:type_name -> matchd.v1.QueueStatus
-	13, // 19: matchd.v1.ServerMessage.matched:type_name -> matchd.v1.Matched
-	14, // 20: matchd.v1.ServerMessage.rematch_offered:type_name -> matchd.v1.RematchOffered
-	18, // 21: matchd.v1.ServerMessage.welcome:type_name -> matchd.v1.Welcome
-	21, // 22: matchd.v1.ServerMessage.room_status:type_name -> matchd.v1.RoomStatus
-	25, // 23: matchd.v1.ServerMessage.private:type_name -> matchd.v1.Private
-	29, // 24: matchd.v1.ServerMessage.ended:type_name -> matchd.v1.Ended
-	0,  // 25: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
-	31, // 26: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
-	31, // 27: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
-	32, // 28: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
-	21, // 29: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
-	19, // 30: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
-	33, // 31: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
-	20, // 32: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
-	1,  // 33: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
-	22, // 34: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
-	2,  // 35: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
-	2,  // 36: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
-	34, // 37: matchd.v1.Ended.result:type_name -> matchd.v1.Result
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	30, // 13: matchd.v1.ClientMessage.follow_tournament:type_name -> matchd.v1.FollowTournament
+	19, // 14: matchd.v1.ServerMessage.snapshot:type_name -> matchd.v1.Snapshot
+	8,  // 15: matchd.v1.ServerMessage.pong:type_name -> matchd.v1.Pong
+	9,  // 16: matchd.v1.ServerMessage.heartbeat:type_name -> matchd.v1.Heartbeat
+	6,  // 17: matchd.v1.ServerMessage.signed_in:type_name -> matchd.v1.SignedIn
+	31, // 18: matchd.v1.ServerMessage.error:type_name -> matchd.v1.Error
+	12, // 19: matchd.v1.ServerMessage.queue_status:type_name -> matchd.v1.QueueStatus
+	13, // 20: matchd.v1.ServerMessage.matched:type_name -> matchd.v1.Matched
+	14, // 21: matchd.v1.ServerMessage.rematch_offered:type_name -> matchd.v1.RematchOffered
+	18, // 22: matchd.v1.ServerMessage.welcome:type_name -> matchd.v1.Welcome
+	21, // 23: matchd.v1.ServerMessage.room_status:type_name -> matchd.v1.RoomStatus
+	25, // 24: matchd.v1.ServerMessage.private:type_name -> matchd.v1.Private
+	29, // 25: matchd.v1.ServerMessage.ended:type_name -> matchd.v1.Ended
+	32, // 26: matchd.v1.ServerMessage.tournament:type_name -> matchd.v1.Tournament
+	33, // 27: matchd.v1.ServerMessage.match_call:type_name -> matchd.v1.MatchCall
+	0,  // 28: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
+	34, // 29: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
+	34, // 30: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
+	35, // 31: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
+	21, // 32: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
+	19, // 33: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
+	36, // 34: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
+	20, // 35: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
+	1,  // 36: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
+	22, // 37: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
+	2,  // 38: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
+	2,  // 39: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
+	37, // 40: matchd.v1.Ended.result:type_name -> matchd.v1.Result
+	41, // [41:41] is the sub-list for method output_type
+	41, // [41:41] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_socket_proto_init() }
@@ -2314,6 +2374,7 @@ func file_matchd_v1_socket_proto_init() {
 	}
 	file_matchd_v1_errors_proto_init()
 	file_matchd_v1_rooms_proto_init()
+	file_matchd_v1_tournament_proto_init()
 	file_matchd_v1_socket_proto_msgTypes[0].OneofWrappers = []any{
 		(*ClientMessage_Input)(nil),
 		(*ClientMessage_Ping)(nil),
@@ -2328,6 +2389,7 @@ func file_matchd_v1_socket_proto_init() {
 		(*ClientMessage_Surrender)(nil),
 		(*ClientMessage_SetPace)(nil),
 		(*ClientMessage_Resync)(nil),
+		(*ClientMessage_FollowTournament)(nil),
 	}
 	file_matchd_v1_socket_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Snapshot)(nil),
@@ -2342,6 +2404,8 @@ func file_matchd_v1_socket_proto_init() {
 		(*ServerMessage_RoomStatus)(nil),
 		(*ServerMessage_Private)(nil),
 		(*ServerMessage_Ended)(nil),
+		(*ServerMessage_Tournament)(nil),
+		(*ServerMessage_MatchCall)(nil),
 	}
 	file_matchd_v1_socket_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
