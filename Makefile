@@ -1,8 +1,12 @@
-# The tools are pinned in tools/*.mod, and Go builds each on first use.
-BUF := go tool -modfile=tools/buf.mod buf
+# The tools are pinned in web/package.json and tools/lint.mod, and installed on first use.
+BUF := web/node_modules/.bin/buf
 LINT := go tool -modfile=tools/lint.mod golangci-lint
 
-.PHONY: help build test lint format generate fresh image
+# The folders that have npm packages, and the files that npm writes on installing them.
+NODE_DIRS := $(patsubst %/package.json,%,$(wildcard web/package.json test/*/package.json))
+NODE_PACKAGES := $(NODE_DIRS:%=%/node_modules/.package-lock.json)
+
+.PHONY: programs help build test lint format generate fresh image
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -11,26 +15,36 @@ build: ## Build ./matchd
 	go build -trimpath -o matchd ./cmd/matchd
 
 # -count=1, as Go's cache would repeat a pass from before Redis was installed.
-test: ## Install what the tests lack, then run them all
-	@sh scripts/install-test-programs.sh
+test: programs $(NODE_PACKAGES) ## Install what the tests lack, then run them all
 	go test -race -count=1 ./...
 	@sh scripts/test-32-bit.sh
+	@for dir in $(NODE_DIRS); do (set -x; npm --prefix $$dir test) || exit; done
 
-lint: ## Check the Go code and the schemas, formatting included
+programs:
+	@sh scripts/install-test-programs.sh
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	@echo "Installing the npm packages of $*"
+	npm --prefix $* ci --ignore-scripts --loglevel=error
+
+lint: $(NODE_PACKAGES) ## Check the Go, the TypeScript and the schemas, formatting included
 	$(LINT) run ./...
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
+	npm --prefix web run lint
 
-format: ## Format the Go code and the schemas
+format: $(NODE_PACKAGES) ## Format the Go, the TypeScript and the schemas
 	$(LINT) fmt
 	$(BUF) format --write
+	npm --prefix web run format
 
-generate: ## Generate Go from the schemas
+generate: $(NODE_PACKAGES) ## Generate Go and TypeScript from the schemas
 	$(BUF) generate
+	$(BUF) generate --template web/buf.gen.yaml
 
-fresh: ## Check that go.mod is tidy and generated code is current
+fresh: $(NODE_PACKAGES) ## Check that go.mod is tidy and generated code is current
 	go mod tidy -diff
-	@sh scripts/check-generated.sh $(BUF) generate
+	@sh scripts/check-generated.sh $(BUF)
 
 image: ## Build the container image
 	docker build --tag matchd .

@@ -2,6 +2,8 @@ module github.com/matchd/matchd
 
 go 1.26.0
 
+ignore ./web/node_modules
+
 require (
 	connectrpc.com/connect v1.21.1 // indirect
 	github.com/alecthomas/kong v1.17.0 // indirect

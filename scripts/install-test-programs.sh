@@ -15,6 +15,8 @@ need() {
 need redis-server redis-server redis
 need node nodejs node
 need npm npm node
+[ -n "${CHROMIUM:-}" ] || has chromium-browser || has google-chrome || [ -d '/Applications/Google Chrome.app' ] ||
+	need chromium chromium google-chrome
 # Except on macOS, Go's race detector needs a C compiler.
 [ "$(uname)" = Darwin ] || has clang || need gcc 'gcc libc6-dev' gcc
 
