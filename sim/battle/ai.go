@@ -3,6 +3,8 @@ package battle
 import (
 	"math"
 	"slices"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 const (
@@ -32,7 +34,7 @@ func (b *Battle) chooseSlot(c *creature) int {
 	case slices.Contains(ready, int(command)):
 		return int(command)
 	case c.ai == Basic:
-		return ready[b.dice.between(0, int64(len(ready)-1))]
+		return ready[b.dice.Between(0, int64(len(ready)-1))]
 	case c.ai == Advanced:
 		return b.bestByLookahead(c, ready)
 	}
@@ -43,7 +45,7 @@ func (b *Battle) chooseSlot(c *creature) int {
 func (b *Battle) bestByPriority(c *creature, ready []int) (best int) {
 	highest := int64(math.MinInt64)
 	for _, slot := range ready {
-		if p := priority(c, b.enemyOf(c), slot) + b.dice.between(-priorityRoll, priorityRoll); p > highest {
+		if p := priority(c, b.enemyOf(c), slot) + b.dice.Between(-priorityRoll, priorityRoll); p > highest {
 			best, highest = slot, p
 		}
 	}
@@ -126,7 +128,7 @@ func (b *Battle) imagine(try uint64) *Battle {
 		b.imagined = &Battle{threshold: b.threshold, loops: b.loops}
 	}
 	future := b.imagined
-	future.dice = newDice(NumberedSeed(uint64(b.turn), try))
+	future.dice = dice.New(NumberedSeed(uint64(b.turn), try))
 	future.turn, future.verdict = b.turn, Verdict{}
 	for side := range b.creatures {
 		c := &future.creatures[side]

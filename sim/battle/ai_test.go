@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 func TestSlotFigures(t *testing.T) {
@@ -42,18 +44,18 @@ func TestTheDefaultStrategyFollowsTheLargestStat(t *testing.T) {
 }
 
 // typical draws a creature with typical stats and a skill in each slot.
-func typical(d *dice, skills []*Skill) Side {
-	side := Side{Name: "typical", HP: d.between(520, 2080), ATK: d.between(70, 288), MS: d.between(54, 209)}
+func typical(d *dice.Dice, skills []*Skill) Side {
+	side := Side{Name: "typical", HP: d.Between(520, 2080), ATK: d.Between(70, 288), MS: d.Between(54, 209)}
 	perSlot := int64(len(skills) / Slots)
 	for i := range int64(Slots) {
-		side.Skills[i] = skills[i*perSlot+d.between(0, perSlot-1)]
+		side.Skills[i] = skills[i*perSlot+d.Between(0, perSlot-1)]
 	}
 	return side
 }
 
 // mirrorWins counts the wins of each AI, and the draws, when both play the same typical creature.
 func mirrorWins(t testing.TB, first, second AI, battles int) map[int]int {
-	d, skills, wins := newDice(Seed{}), DefaultCatalog().Skills(), map[int]int{}
+	d, skills, wins := dice.New(Seed{}), DefaultCatalog().Skills(), map[int]int{}
 	for run := range uint64(battles) {
 		side := typical(&d, skills)
 		sides := [2]Side{side, side}
@@ -84,7 +86,7 @@ func BenchmarkMirror(b *testing.B) {
 }
 
 func TestAdvancedSeesNeitherTheDiceNorTheEnemysCommand(t *testing.T) {
-	d, skills := newDice(Seed{}), DefaultCatalog().Skills()
+	d, skills := dice.New(Seed{}), DefaultCatalog().Skills()
 	for run := range uint64(50) {
 		s := newScene(t, typical(&d, skills), typical(&d, skills))
 		s.a.ai, s.a.actsAgain, s.a.HP = Advanced, true, s.a.HP/2
@@ -92,7 +94,7 @@ func TestAdvancedSeesNeitherTheDiceNorTheEnemysCommand(t *testing.T) {
 		before, choice := s.AppendState(nil), s.chooseSlot(s.a)
 		require.Equal(t, before, s.AppendState(nil), "thinking changes nothing")
 
-		s.dice, s.z.command = newDice(NumberedSeed(2, run)), Hold
+		s.dice, s.z.command = dice.New(NumberedSeed(2, run)), Hold
 		require.Equal(t, choice, s.chooseSlot(s.a))
 	}
 }
@@ -100,7 +102,7 @@ func TestAdvancedSeesNeitherTheDiceNorTheEnemysCommand(t *testing.T) {
 func BenchmarkBattle(b *testing.B) {
 	for _, ai := range []AI{Standard, Advanced} {
 		b.Run(aiNames[ai], func(b *testing.B) {
-			d, skills, run := newDice(Seed{}), DefaultCatalog().Skills(), uint64(0)
+			d, skills, run := dice.New(Seed{}), DefaultCatalog().Skills(), uint64(0)
 			for ; b.Loop(); run++ {
 				sides := [2]Side{typical(&d, skills), typical(&d, skills)}
 				sides[0].AI, sides[1].AI = ai, ai

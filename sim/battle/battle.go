@@ -7,6 +7,8 @@ package battle
 import (
 	"errors"
 	"fmt"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 // Version changes whenever the same sides, seed and commands could give another battle.
@@ -54,7 +56,7 @@ type Battle struct {
 
 // state is all that a battle's next turns depend on.
 type state struct {
-	dice      dice
+	dice      dice.Dice
 	turn      int
 	verdict   Verdict
 	creatures [2]creature
@@ -63,7 +65,7 @@ type state struct {
 // New returns a battle before its first turn. It shares the sides' skills, and never changes them.
 func New(sides [2]Side, seed Seed) (*Battle, error) {
 	b := &Battle{threshold: sides[0].MS + sides[1].MS}
-	b.dice = newDice(seed)
+	b.dice = dice.New(seed)
 	for i := range sides {
 		side := &sides[i]
 		var faults []error

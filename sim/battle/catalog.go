@@ -5,12 +5,13 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/matchd/matchd/sim/internal/datafile"
 )
 
 var (
@@ -47,7 +48,7 @@ func newCatalog(byID map[string]*Skill) *Catalog {
 func (c *Catalog) Skills() []*Skill { return slices.Clone(c.skills) }
 
 // Skill finds an id in any letter case, or returns nil.
-func (c *Catalog) Skill(id string) *Skill { return c.byID[fold(id)] }
+func (c *Catalog) Skill(id string) *Skill { return c.byID[datafile.Fold(id)] }
 
 // Resolve finds a skill for content that was written against the default catalog. Where this catalog
 // lacks the id, it answers with a skill of the same slot and the nearest grade, the same one each time.
@@ -70,10 +71,10 @@ func (c *Catalog) Resolve(id string) *Skill {
 
 // Roster returns the creatures that players choose from, with skills from this catalog.
 func (c *Catalog) Roster() []Side {
-	var f faults
+	var f datafile.Faults
 	roster := readSides(&f, rosterFile, DefaultCatalog().Skill)
-	if f.list != nil {
-		panic(fmt.Errorf("the embedded roster: %w", errors.Join(f.list...)))
+	if f.Err() != nil {
+		panic(fmt.Errorf("the embedded roster: %w", f.Err()))
 	}
 	for i := range roster {
 		for slot, skill := range roster[i].Skills {

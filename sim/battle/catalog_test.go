@@ -31,7 +31,7 @@ func TestTheCatalogHasTheStatedGradesStrengthsAndCooldowns(t *testing.T) {
 	}
 }
 
-// strength is an effect's whole fraction: over all its hits, or all its turns of healing or harm.
+// strength is an effect's whole Fraction: over all its hits, or all its turns of healing or harm.
 func strength(e Effect) int64 {
 	switch {
 	case e.Type == "multi_hit":

@@ -120,7 +120,7 @@ func (a *action) stopped(event Event) bool {
 		if passive := a.enemy.strongest(DodgeChance); passive != nil && (tried == nil || passive.Value >= tried.Value) {
 			tried = passive
 		}
-		a.dodged = tried != nil && a.dice.chance(tried.Value)
+		a.dodged = tried != nil && a.dice.Chance(tried.Value)
 	}
 	event.Dodged, event.Blocked = a.dodged, !a.dodged && a.enemy.has(Invincible)
 	if event.Dodged || event.Blocked {
@@ -144,12 +144,12 @@ func (a *action) rollDamage(h hit) (damage int64, crit bool) {
 		defence = capModifier(-a.enemy.total(DefReduce))
 	}
 	damage = scale(user.ATK, h.power)
-	damage = scale(damage, a.dice.between(lowestRoll, highestRoll))
+	damage = scale(damage, a.dice.Between(lowestRoll, highestRoll))
 	damage = scale(damage, One+user.attackModifier())
 	damage = scale(damage, One-defence)
 	damage = scale(damage, One+user.combo*comboStep)
 
-	crit = a.dice.chance(h.critChance+user.total(CritBoost)) || user.has(GuaranteedCrit)
+	crit = a.dice.Chance(h.critChance+user.total(CritBoost)) || user.has(GuaranteedCrit)
 	if crit {
 		damage = scale(damage, h.critDamage)
 		for i := range user.statuses {

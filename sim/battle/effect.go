@@ -1,5 +1,7 @@
 package battle
 
+import "github.com/matchd/matchd/sim/internal/datafile"
+
 const (
 	ultraFixedShare = 80 * percent
 	maxSpeedHits    = 15
@@ -16,22 +18,22 @@ type effectRule struct {
 // A number is a field of an effect.
 type number struct {
 	field string
-	span
+	datafile.Span
 	in func(*Effect) *int64
 	// otherwise, unless 0, stands in for a field that is left out.
 	otherwise int64
 }
 
-func value(field string, s span) number {
-	return number{field: field, span: s, in: func(e *Effect) *int64 { return &e.Value }}
+func value(field string, s datafile.Span) number {
+	return number{field: field, Span: s, in: func(e *Effect) *int64 { return &e.Value }}
 }
 
-func extra(field string, s span, otherwise int64) number {
+func extra(field string, s datafile.Span, otherwise int64) number {
 	return number{field, s, func(e *Effect) *int64 { return &e.Extra }, otherwise}
 }
 
-func count(field string, s span) number {
-	return number{field: field, span: s, in: func(e *Effect) *int64 { return &e.Count }}
+func count(field string, s datafile.Span) number {
+	return number{field: field, Span: s, in: func(e *Effect) *int64 { return &e.Count }}
 }
 
 var (
@@ -39,7 +41,7 @@ var (
 	factor   = value("value", factorSpan)
 	perHit   = value("dmg_per", factorSpan)
 	critDmg  = extra("crit_dmg", critSpan, baseCritDamage)
-	duration = number{field: "duration", span: durationSpan, in: func(e *Effect) *int64 { return &e.Duration }}
+	duration = number{field: "duration", Span: durationSpan, in: func(e *Effect) *int64 { return &e.Duration }}
 )
 
 func does(apply func(*action, *Effect), numbers ...number) *effectRule {

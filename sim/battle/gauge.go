@@ -16,7 +16,7 @@ func (b *Battle) nextActor() *creature {
 		second.gauge += steps * secondRate
 	}
 	actor := first
-	if second.gauge > first.gauge || second.gauge == first.gauge && b.dice.chance(One/2) {
+	if second.gauge > first.gauge || second.gauge == first.gauge && b.dice.Chance(One/2) {
 		actor = second
 	}
 	actor.gauge -= b.threshold

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 func racers(t *testing.T, a, z int64) *scene {
@@ -16,7 +18,7 @@ func TestTenAgainstFiveFollowsTheTrace(t *testing.T) {
 	tossWinners := map[int]bool{}
 	for run := range uint64(20) {
 		s := racers(t, 10, 5)
-		s.dice = newDice(NumberedSeed(1, run))
+		s.dice = dice.New(NumberedSeed(1, run))
 		require.Equal(t, int64(15), s.Threshold())
 
 		assert.Equal(t, 0, s.Step()[0].Side)

@@ -2,10 +2,11 @@ package battle
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/matchd/matchd/sim/internal/datafile"
 )
 
 const (
@@ -17,135 +18,135 @@ const (
 // ParseCatalog reads a catalog from UTF-8 JSON. Its error joins every fault, each with the skill's id
 // and the field.
 func ParseCatalog(data []byte) (*Catalog, error) {
-	var f faults
-	file := f.object("", "", data)
+	var f datafile.Faults
+	file := f.Object("", "", data)
 	if file == nil {
-		return nil, errors.Join(f.list...)
+		return nil, f.Err()
 	}
-	if n := len(file.unread); n == 0 || n > maxSkills {
+	if n := len(file.Unread()); n == 0 || n > maxSkills {
 		return nil, fmt.Errorf("a catalog holds 1 to %d skills, not %d", maxSkills, n)
 	}
 	byID := map[string]*Skill{}
-	for _, m := range file.unread {
-		place := fmt.Sprintf("skill %q", m.key)
-		if _, repeated := byID[fold(m.key)]; repeated {
-			f.add(place+": id", "is used twice")
+	for _, m := range file.Unread() {
+		place := fmt.Sprintf("skill %q", m.Key)
+		if _, repeated := byID[datafile.Fold(m.Key)]; repeated {
+			f.Add(place+": id", "is used twice")
 		}
-		byID[fold(m.key)] = readSkill(m.key, f.object(place, ": ", m.value))
+		byID[datafile.Fold(m.Key)] = readSkill(m.Key, f.Object(place, ": ", m.Value))
 	}
-	if f.list != nil {
-		return nil, errors.Join(f.list...)
+	if f.Err() != nil {
+		return nil, f.Err()
 	}
 	return newCatalog(byID), nil
 }
 
-func readSkill(id string, o *object) *Skill {
+func readSkill(id string, o *datafile.Object) *Skill {
 	if o == nil {
 		return nil
 	}
 	skill := &Skill{
-		ID: id, Name: o.text("name", required), Description: o.text("desc", optional),
-		Grade: Normal + Grade(o.oneOf("grade", required, gradeNames)),
-		Slot:  int(o.number("slot", required, slotSpan, 1)),
+		ID: id, Name: o.Text("name", datafile.Required), Description: o.Text("desc", datafile.Optional),
+		Grade: Normal + Grade(o.OneOf("grade", datafile.Required, gradeNames)),
+		Slot:  int(o.Number("slot", datafile.Required, slotSpan, 1)),
 	}
-	skill.Cooldown = o.number("cooldown", skill.Grade != Mystic, cooldownSpan, Lasting)
-	if resource := o.take("resource", optional); json.Unmarshal(resource, &skill.Resource) != nil {
+	skill.Cooldown = o.Number("cooldown", skill.Grade != Mystic, cooldownSpan, Lasting)
+	if resource := o.Take("resource", datafile.Optional); json.Unmarshal(resource, &skill.Resource) != nil {
 		skill.Resource = string(resource) // It is opaque, so any other value passes as its JSON.
 	}
-	for i, raw := range o.list("effects", required) {
-		skill.Effects = append(skill.Effects, readEffect(o.faults.object(fmt.Sprintf("%seffects[%d]", o.prefix, i), ".", raw)))
+	for i, raw := range o.List("effects", datafile.Required) {
+		skill.Effects = append(skill.Effects, readEffect(o.Child(fmt.Sprintf("effects[%d]", i), raw)))
 	}
-	o.close()
-	skill.check(o.report)
+	o.Close()
+	skill.check(o.Report)
 	return skill
 }
 
-func readEffect(o *object) Effect {
+func readEffect(o *datafile.Object) Effect {
 	if o == nil {
 		return Effect{Type: "cleanse"} // Valid, so that the fault is reported once.
 	}
-	e := Effect{Type: fold(o.text("type", required))}
+	e := Effect{Type: datafile.Fold(o.Text("type", datafile.Required))}
 	rule := effectRules[e.Type]
 	if rule == nil {
-		e.check(o.report)
+		e.check(o.Report)
 		return e
 	}
-	if condition := fold(o.text("condition", optional)); condition != "" {
+	if condition := datafile.Fold(o.Text("condition", datafile.Optional)); condition != "" {
 		digits, ok := strings.CutPrefix(condition, "hp_below_")
 		if e.HPBelow, _ = strconv.ParseInt(digits, 10, 64); !ok || e.HPBelow == 0 {
-			o.report("condition", conditionForm)
+			o.Report("condition", conditionForm)
 		}
 	}
 	if rule.statusField != "" {
-		name := o.text(rule.statusField, required)
-		if e.Status = StatusNamed(fold(name)); e.Status == 0 || e.Status >= firstUnlistedStatus {
-			o.report(rule.statusField, fmt.Sprintf("%q is not a status", name))
-			o.take("value", optional)
+		name := o.Text(rule.statusField, datafile.Required)
+		if e.Status = StatusNamed(datafile.Fold(name)); e.Status == 0 || e.Status >= firstUnlistedStatus {
+			o.Report(rule.statusField, fmt.Sprintf("%q is not a status", name))
+			o.Take("value", datafile.Optional)
 		} else {
 			status := &statusRules[e.Status]
-			e.Value = o.number("value", need(!status.valueless), status.value, 0)
+			e.Value = o.Number("value", datafile.Need(!status.valueless), status.value, 0)
 		}
 	}
 	for _, n := range rule.numbers {
-		*n.in(&e) = o.number(n.field, n.otherwise == 0, n.span, n.otherwise)
+		*n.in(&e) = o.Number(n.field, n.otherwise == 0, n.Span, n.otherwise)
 	}
 	if e.Type == "damage" || e.Type == "instant_atk" {
-		e.IgnoreDef = takeAs[bool](o, "ignore_def", optional, "true or false")
+		e.IgnoreDef = datafile.TakeAs[bool](o, "ignore_def", datafile.Optional, "true or false")
 	}
-	o.close()
+	o.Close()
 	return e
 }
 
 // ParseSides reads a battle file from UTF-8 JSON, with skills from this catalog. Its error joins
 // every fault.
 func (c *Catalog) ParseSides(data []byte) ([2]Side, error) {
-	var f faults
+	var f datafile.Faults
 	sides := readSides(&f, data, c.Skill)
-	if len(sides) != 2 && !f.seen[""] {
-		f.add("sides", fmt.Sprintf("must list 2 sides, not %d", len(sides)))
+	if len(sides) != 2 && !f.Has("") {
+		f.Add("sides", fmt.Sprintf("must list 2 sides, not %d", len(sides)))
 	}
-	if f.list != nil {
-		return [2]Side{}, errors.Join(f.list...)
+	if f.Err() != nil {
+		return [2]Side{}, f.Err()
 	}
 	return [2]Side(sides), nil
 }
 
-func readSides(f *faults, data []byte, find func(id string) *Skill) (sides []Side) {
-	file := f.object("", "", data)
+func readSides(f *datafile.Faults, data []byte, find func(id string) *Skill) (sides []Side) {
+	file := f.Object("", "", data)
 	if file == nil {
 		return nil
 	}
-	for i, raw := range file.list("sides", required) {
+	for i, raw := range file.List("sides", datafile.Required) {
 		side := Side{Name: fmt.Sprintf("side %d", i)}
-		if o := f.object(fmt.Sprintf("sides[%d]", i), ".", raw); o != nil {
+		if o := f.Object(fmt.Sprintf("sides[%d]", i), ".", raw); o != nil {
 			side.read(o, find)
 		}
 		sides = append(sides, side)
 	}
-	file.close()
+	file.Close()
 	return sides
 }
 
-func (s *Side) read(o *object, find func(id string) *Skill) {
-	if name := o.text("name", optional); name != "" {
+func (s *Side) read(o *datafile.Object, find func(id string) *Skill) {
+	if name := o.Text("name", datafile.Optional); name != "" {
 		s.Name = name
 	}
-	s.HP = o.number("hp", required, statSpan, 1)
-	s.ATK = o.number("atk", required, statSpan, 1)
-	s.MS = o.number("ms", required, statSpan, 1)
-	s.AI = AI(o.oneOf("ai", optional, aiNames))
-	s.Strategy = Strategy(o.oneOf("strategy", optional, strategyNames))
-	for i, id := range takeAs[[]string](o, "skills", optional, "a list of ids in quotes") {
+	s.HP = o.Number("hp", datafile.Required, statSpan, 1)
+	s.ATK = o.Number("atk", datafile.Required, statSpan, 1)
+	s.MS = o.Number("ms", datafile.Required, statSpan, 1)
+	s.AI = AI(o.OneOf("ai", datafile.Optional, aiNames))
+	s.Strategy = Strategy(o.OneOf("strategy", datafile.Optional, strategyNames))
+	for i, id := range datafile.TakeAs[[]string](o, "skills", datafile.Optional, "a list of ids in quotes") {
 		field := fmt.Sprintf("skills[%d]", i)
 		switch skill := find(id); {
 		case skill == nil:
-			o.report(field, fmt.Sprintf("%q is not in the catalog", id))
+			o.Report(field, fmt.Sprintf("%q is not in the catalog", id))
 		case s.Skills[skill.Slot-1] != nil:
-			o.report(field, fmt.Sprintf("%q and %q are both for slot %d", s.Skills[skill.Slot-1].ID, skill.ID, skill.Slot))
+			o.Report(field, fmt.Sprintf("%q and %q are both for slot %d", s.Skills[skill.Slot-1].ID, skill.ID, skill.Slot))
 		default:
 			s.Skills[skill.Slot-1] = skill
 		}
 	}
-	o.close()
-	s.check(o.report)
+	o.Close()
+	s.check(o.Report)
 }

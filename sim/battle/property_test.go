@@ -9,38 +9,41 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/sim/internal/datafile"
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 // wild draws a number of any magnitude within a span, and often one of its ends.
-func wild(d *dice, s span) int64 {
-	switch d.between(0, 9) {
+func wild(d *dice.Dice, s datafile.Span) int64 {
+	switch d.Between(0, 9) {
 	case 0:
-		return s.low
+		return s.Low
 	case 1:
-		return s.high
+		return s.High
 	}
-	return d.between(s.low, max(s.high>>d.between(0, int64(bits.Len64(uint64(s.high)))), s.low))
+	return d.Between(s.Low, max(s.High>>d.Between(0, int64(bits.Len64(uint64(s.High)))), s.Low))
 }
 
 // wildSide draws any side that a catalog could describe.
-func wildSide(d *dice, hp, atk int64) Side {
+func wildSide(d *dice.Dice, hp, atk int64) Side {
 	types := slices.Sorted(maps.Keys(effectRules))
-	side := Side{Name: "wild", HP: hp, ATK: atk, MS: wild(d, statSpan), Strategy: Strategy(d.between(0, 3))}
-	if side.AI = AI(d.between(0, 1)); d.chance(5 * percent) {
+	side := Side{Name: "wild", HP: hp, ATK: atk, MS: wild(d, statSpan), Strategy: Strategy(d.Between(0, 3))}
+	if side.AI = AI(d.Between(0, 1)); d.Chance(5 * percent) {
 		side.AI = Advanced
 	}
 	for i := range side.Skills {
-		s := &Skill{ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.between(1, 6)), Cooldown: wild(d, cooldownSpan)}
-		for range d.between(1, maxEffects) {
-			e := Effect{Type: types[d.between(0, int64(len(types)-1))], HPBelow: max(d.between(-300, 100), 0)}
-			if d.chance(One / 3) {
+		s := &Skill{ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.Between(1, 6)), Cooldown: wild(d, cooldownSpan)}
+		for range d.Between(1, maxEffects) {
+			e := Effect{Type: types[d.Between(0, int64(len(types)-1))], HPBelow: max(d.Between(-300, 100), 0)}
+			if d.Chance(One / 3) {
 				e.Type = "buff"
 			}
 			for _, n := range effectRules[e.Type].numbers {
-				*n.in(&e) = wild(d, n.span)
+				*n.in(&e) = wild(d, n.Span)
 			}
 			if effectRules[e.Type].statusField != "" {
-				if e.Status = StatusKind(d.between(1, int64(firstUnlistedStatus-1))); e.Status == AutoRevive {
+				if e.Status = StatusKind(d.Between(1, int64(firstUnlistedStatus-1))); e.Status == AutoRevive {
 					e.Type = "buff"
 				}
 				e.Value = wild(d, statusRules[e.Status].value)
@@ -54,7 +57,7 @@ func wildSide(d *dice, hp, atk int64) Side {
 
 func TestAnyBattleEndsKeepsItsRangesAndRestores(t *testing.T) {
 	for run := range uint64(400) {
-		d := newDice(NumberedSeed(3, run))
+		d := dice.New(NumberedSeed(3, run))
 		sides := [2]Side{wildSide(&d, wild(&d, statSpan), wild(&d, statSpan)), wildSide(&d, wild(&d, statSpan), wild(&d, statSpan))}
 		if run%2 == 0 { // Evenly matched, so that it lasts.
 			sides[1].HP, sides[1].MS = sides[0].HP, sides[0].MS

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 // A scene is a battle that a test steps by hand. Side 0 is a and side 1 is z.
@@ -55,7 +57,7 @@ func plainScene(t *testing.T) *scene { return newScene(t, plain(), plain()) }
 var evenSeed = NumberedSeed(0, 609409284)
 
 // even loads the dice, so that the next two hits have round numbers.
-func (s *scene) even() { s.dice = newDice(evenSeed) }
+func (s *scene) even() { s.dice = dice.New(evenSeed) }
 
 // cast applies effects for c outside any turn, as the skill in a slot.
 func (s *scene) cast(c *creature, slot int, effects string) []Event {

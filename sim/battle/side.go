@@ -2,15 +2,12 @@ package battle
 
 import (
 	"fmt"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/matchd/matchd/sim/internal/datafile"
 )
 
 // Slots is how many skills a creature can hold: slot 1 is recovery, 2 attack, 3 speed and utility.
 const Slots = 3
-
-// maxNameLength, in characters, bounds names and ids, which every replay carries.
-const maxNameLength = 64
 
 // A Side is a creature as it enters a battle, with the way that it is played.
 type Side struct {
@@ -66,14 +63,11 @@ func (s *Side) favouredSlot() int {
 	return 0
 }
 
-// A reporter hears of each fault in a value, by the field's name in a file.
-type reporter func(field, problem string)
-
-func (s *Side) check(report reporter) {
-	checkName("name", s.Name, report)
-	statSpan.check("hp", s.HP, report)
-	statSpan.check("atk", s.ATK, report)
-	statSpan.check("ms", s.MS, report)
+func (s *Side) check(report datafile.Reporter) {
+	datafile.CheckName("name", s.Name, report)
+	statSpan.Check("hp", s.HP, report)
+	statSpan.Check("atk", s.ATK, report)
+	statSpan.Check("ms", s.MS, report)
 	if int(s.AI) >= len(aiNames) {
 		report("ai", "is unknown")
 	}
@@ -89,19 +83,5 @@ func (s *Side) check(report reporter) {
 			inSkill("slot", fmt.Sprintf("is %d, but the skill is in slot %d", skill.Slot, i+1))
 		}
 		skill.check(inSkill)
-	}
-}
-
-// checkName refuses control characters, so that a name is safe to print.
-func checkName(field, name string, report reporter) {
-	length := 0
-	for _, r := range name {
-		if length++; unicode.IsControl(r) || r == utf8.RuneError {
-			report(field, fmt.Sprintf("holds the unprintable character %U", r))
-			return
-		}
-	}
-	if length == 0 || length > maxNameLength {
-		report(field, fmt.Sprintf("must have 1 to %d characters", maxNameLength))
 	}
 }

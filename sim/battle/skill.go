@@ -1,13 +1,13 @@
 package battle
 
-import "fmt"
+import (
+	"fmt"
 
-const (
-	// maxEffects bounds a skill, and so the work of a turn and the statuses on a creature.
-	maxEffects = 8
-	// maxTextBytes bounds a description or a resource, which every client downloads.
-	maxTextBytes = 1024
+	"github.com/matchd/matchd/sim/internal/datafile"
 )
+
+// maxEffects bounds a skill, and so the work of a turn and the statuses on a creature.
+const maxEffects = 8
 
 // A Grade is a skill's rarity.
 type Grade uint8
@@ -45,10 +45,10 @@ type Effect struct {
 	Type string
 	// Status is what a buff, debuff or self_debuff places.
 	Status StatusKind
-	// Value is the main fraction: value, dmg_percent, dmg_per, crit_chance, dmg_boost, max_bonus
+	// Value is the main Fraction: value, dmg_percent, dmg_per, crit_chance, dmg_boost, max_bonus
 	// or initial.
 	Value int64
-	// Extra is the second fraction: crit_dmg, hp_threshold or dot_dmg.
+	// Extra is the second Fraction: crit_dmg, hp_threshold or dot_dmg.
 	Extra int64
 	// Count is hits, count, turns or slot.
 	Count    int64
@@ -76,20 +76,16 @@ func (s *Skill) dodges() bool {
 	return false
 }
 
-func (s *Skill) check(report reporter) {
-	checkName("id", s.ID, report)
-	checkName("name", s.Name, report)
-	if len(s.Description) > maxTextBytes {
-		report("desc", fmt.Sprintf("is over %d bytes", maxTextBytes))
-	}
-	if len(s.Resource) > maxTextBytes {
-		report("resource", fmt.Sprintf("is over %d bytes", maxTextBytes))
-	}
+func (s *Skill) check(report datafile.Reporter) {
+	datafile.CheckName("id", s.ID, report)
+	datafile.CheckName("name", s.Name, report)
+	datafile.CheckText("desc", s.Description, report)
+	datafile.CheckText("resource", s.Resource, report)
 	if s.Grade < Normal || s.Grade > Mystic {
 		report("grade", "is unknown")
 	}
-	slotSpan.check("slot", int64(s.Slot), report)
-	cooldownSpan.check("cooldown", s.Cooldown, report)
+	slotSpan.Check("slot", int64(s.Slot), report)
+	cooldownSpan.Check("cooldown", s.Cooldown, report)
 	if len(s.Effects) == 0 || len(s.Effects) > maxEffects {
 		report("effects", fmt.Sprintf("must list 1 to %d effects", maxEffects))
 	}
@@ -98,7 +94,7 @@ func (s *Skill) check(report reporter) {
 	}
 }
 
-func (e *Effect) check(report reporter) {
+func (e *Effect) check(report datafile.Reporter) {
 	rule := effectRules[e.Type]
 	if rule == nil {
 		report("type", fmt.Sprintf("%q is not an effect", e.Type))
@@ -108,7 +104,7 @@ func (e *Effect) check(report reporter) {
 		report("condition", conditionForm)
 	}
 	for _, n := range rule.numbers {
-		n.check(n.field, *n.in(e), report)
+		n.Check(n.field, *n.in(e), report)
 	}
 	switch {
 	case rule.statusField == "":
@@ -120,6 +116,6 @@ func (e *Effect) check(report reporter) {
 	case e.Status == AutoRevive && e.Type != "buff":
 		report(rule.statusField, "auto_revive can only be a buff")
 	default:
-		statusRules[e.Status].value.check("value", e.Value, report)
+		statusRules[e.Status].value.Check("value", e.Value, report)
 	}
 }

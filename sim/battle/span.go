@@ -1,9 +1,6 @@
 package battle
 
-import (
-	"fmt"
-	"strings"
-)
+import "github.com/matchd/matchd/sim/internal/datafile"
 
 const (
 	// Lasting is the duration that means the rest of the battle, and the longest cooldown.
@@ -14,36 +11,13 @@ const (
 	maxCount = 50
 )
 
-// A span is the range of a number.
-type span struct {
-	low, high int64
-	// fraction means basis points, which a file writes as 0.25.
-	fraction bool
-}
-
 var (
-	statSpan     = span{low: 1, high: MaxStat}
-	slotSpan     = span{low: 1, high: Slots}
-	countSpan    = span{low: 1, high: maxCount}
-	durationSpan = span{low: 1, high: Lasting}
-	cooldownSpan = span{high: Lasting}
-	shareSpan    = span{high: One, fraction: true}
-	factorSpan   = span{high: maxFactor, fraction: true}
-	critSpan     = span{low: One, high: maxFactor, fraction: true}
+	statSpan     = datafile.Span{Low: 1, High: MaxStat}
+	slotSpan     = datafile.Span{Low: 1, High: Slots}
+	countSpan    = datafile.Span{Low: 1, High: maxCount}
+	durationSpan = datafile.Span{Low: 1, High: Lasting}
+	cooldownSpan = datafile.Span{High: Lasting}
+	shareSpan    = datafile.Span{High: One, Fraction: true}
+	factorSpan   = datafile.Span{High: maxFactor, Fraction: true}
+	critSpan     = datafile.Span{Low: One, High: maxFactor, Fraction: true}
 )
-
-func (s span) check(field string, n int64, report reporter) {
-	if n < s.low || n > s.high {
-		report(field, "must be "+s.String())
-	}
-}
-
-func (s span) String() string {
-	if s.fraction {
-		return fmt.Sprintf("a number from %d to %d, where 0.25 is 25%%", s.low/One, s.high/One)
-	}
-	return fmt.Sprintf("a whole number from %d to %d", s.low, s.high)
-}
-
-// fold makes letter case and stray spaces in a word or an id not matter.
-func fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }

@@ -1,6 +1,10 @@
 package battle
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/matchd/matchd/sim/internal/datafile"
+)
 
 // A StatusKind is what a status does.
 type StatusKind uint8
@@ -53,7 +57,7 @@ const (
 
 type statusRule struct {
 	name, alias string
-	value       span
+	value       datafile.Span
 	// valueless statuses ignore their value, so a catalog may leave it out.
 	valueless bool
 	debuff    bool

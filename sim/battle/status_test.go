@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/sim/internal/dice"
 )
 
 func TestStatusesOnAHit(t *testing.T) {
@@ -140,7 +142,7 @@ func TestRandomEffectIsOneOfFiveEachTurn(t *testing.T) {
 	seen := map[string]int{}
 	for run := range uint64(500) {
 		s := plainScene(t)
-		s.a.HP, s.z.HP, s.dice = 1000, 2000, newDice(NumberedSeed(1, run))
+		s.a.HP, s.z.HP, s.dice = 1000, 2000, dice.New(NumberedSeed(1, run))
 		s.a.statuses = []Status{{Kind: RandomEffect, Turns: 3}}
 		s.fireStatuses(s.a)
 		require.Len(t, s.events, 1)

@@ -71,7 +71,7 @@ func (b *Battle) fireRandomEffect(c *creature, s Status) {
 	boost := func(kind StatusKind, value int64) {
 		b.place(c, Status{Kind: kind, Value: value, Turns: 1, Source: s.Source})
 	}
-	switch enemy := b.enemyOf(c); b.dice.between(1, 5) {
+	switch enemy := b.enemyOf(c); b.dice.Between(1, 5) {
 	case 1:
 		b.heal(c, scale(c.MaxHP, randomHeal), Event{Status: RandomEffect})
 	case 2:

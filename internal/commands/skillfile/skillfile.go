@@ -1,5 +1,5 @@
-// Package skillfile reads the battle's files from disk: a catalog, for --skills, and a pair of sides.
-// It adds the file's name to each fault, and leaves the formats to the sim.
+// Package skillfile reads the battle's files from disk: a catalog, a pair of sides, and the content
+// that names skills. It adds the file's name to each fault, and leaves the formats to the sim.
 package skillfile
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/matchd/matchd/internal/commands/jsonfile"
 	"github.com/matchd/matchd/sim/battle"
+	"github.com/matchd/matchd/sim/story"
 )
 
 // Load reads the catalog at a path. An empty path gives the default catalog.
@@ -23,6 +24,26 @@ func Load(path string) (*battle.Catalog, error) {
 // LoadSides reads a battle file, with skills from a catalog.
 func LoadSides(path string, catalog *battle.Catalog) ([2]battle.Side, error) {
 	return read(path, catalog.ParseSides)
+}
+
+// LoadStory reads the story at a path. An empty path gives the default story.
+func LoadStory(path string, catalog *battle.Catalog) (story.Story, error) {
+	return readContent(path, catalog, story.Default, story.Parse)
+}
+
+// LoadEvents reads the events at a path. An empty path gives the default events.
+func LoadEvents(path string, catalog *battle.Catalog) (story.Events, error) {
+	return readContent(path, catalog, story.DefaultEvents, story.ParseEvents)
+}
+
+func readContent[T any](
+	path string, catalog *battle.Catalog,
+	builtIn func(*battle.Catalog) T, parse func([]byte, *battle.Catalog) (T, error),
+) (T, error) {
+	if path == "" {
+		return builtIn(catalog), nil
+	}
+	return read(path, func(data []byte) (T, error) { return parse(data, catalog) })
 }
 
 func read[T any](path string, parse func([]byte) (T, error)) (value T, err error) {
