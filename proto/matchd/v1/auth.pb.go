@@ -119,6 +119,255 @@ func (x *SignInGuestResponse) GetPlayer() *Player {
 	return nil
 }
 
+type CreateRecoveryCodeRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateRecoveryCodeRequest) Reset() {
+	*x = CreateRecoveryCodeRequest{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateRecoveryCodeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateRecoveryCodeRequest) ProtoMessage() {}
+
+func (x *CreateRecoveryCodeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateRecoveryCodeRequest.ProtoReflect.Descriptor instead.
+func (*CreateRecoveryCodeRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{2}
+}
+
+type CreateRecoveryCodeResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateRecoveryCodeResponse) Reset() {
+	*x = CreateRecoveryCodeResponse{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateRecoveryCodeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateRecoveryCodeResponse) ProtoMessage() {}
+
+func (x *CreateRecoveryCodeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateRecoveryCodeResponse.ProtoReflect.Descriptor instead.
+func (*CreateRecoveryCodeResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *CreateRecoveryCodeResponse) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+type RecoverRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Letter case, spaces and dashes do not matter.
+	Code          string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecoverRequest) Reset() {
+	*x = RecoverRequest{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecoverRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecoverRequest) ProtoMessage() {}
+
+func (x *RecoverRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecoverRequest.ProtoReflect.Descriptor instead.
+func (*RecoverRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *RecoverRequest) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+type RecoverResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Player        *Player                `protobuf:"bytes,2,opt,name=player,proto3" json:"player,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecoverResponse) Reset() {
+	*x = RecoverResponse{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecoverResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecoverResponse) ProtoMessage() {}
+
+func (x *RecoverResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecoverResponse.ProtoReflect.Descriptor instead.
+func (*RecoverResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *RecoverResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *RecoverResponse) GetPlayer() *Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+type DeleteAccountRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteAccountRequest) Reset() {
+	*x = DeleteAccountRequest{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteAccountRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteAccountRequest) ProtoMessage() {}
+
+func (x *DeleteAccountRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteAccountRequest.ProtoReflect.Descriptor instead.
+func (*DeleteAccountRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{6}
+}
+
+type DeleteAccountResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteAccountResponse) Reset() {
+	*x = DeleteAccountResponse{}
+	mi := &file_matchd_v1_auth_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteAccountResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteAccountResponse) ProtoMessage() {}
+
+func (x *DeleteAccountResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_auth_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteAccountResponse.ProtoReflect.Descriptor instead.
+func (*DeleteAccountResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_auth_proto_rawDescGZIP(), []int{7}
+}
+
 var File_matchd_v1_auth_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_auth_proto_rawDesc = "" +
@@ -128,9 +377,22 @@ const file_matchd_v1_auth_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"V\n" +
 	"\x13SignInGuestResponse\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\tR\x05token\x12)\n" +
-	"\x06player\x18\x02 \x01(\v2\x11.matchd.v1.PlayerR\x06player2[\n" +
+	"\x06player\x18\x02 \x01(\v2\x11.matchd.v1.PlayerR\x06player\"\x1b\n" +
+	"\x19CreateRecoveryCodeRequest\"0\n" +
+	"\x1aCreateRecoveryCodeResponse\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\"$\n" +
+	"\x0eRecoverRequest\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\"R\n" +
+	"\x0fRecoverResponse\x12\x14\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x12)\n" +
+	"\x06player\x18\x02 \x01(\v2\x11.matchd.v1.PlayerR\x06player\"\x16\n" +
+	"\x14DeleteAccountRequest\"\x17\n" +
+	"\x15DeleteAccountResponse2\xd4\x02\n" +
 	"\vAuthService\x12L\n" +
-	"\vSignInGuest\x12\x1d.matchd.v1.SignInGuestRequest\x1a\x1e.matchd.v1.SignInGuestResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\vSignInGuest\x12\x1d.matchd.v1.SignInGuestRequest\x1a\x1e.matchd.v1.SignInGuestResponse\x12a\n" +
+	"\x12CreateRecoveryCode\x12$.matchd.v1.CreateRecoveryCodeRequest\x1a%.matchd.v1.CreateRecoveryCodeResponse\x12@\n" +
+	"\aRecover\x12\x19.matchd.v1.RecoverRequest\x1a\x1a.matchd.v1.RecoverResponse\x12R\n" +
+	"\rDeleteAccount\x12\x1f.matchd.v1.DeleteAccountRequest\x1a .matchd.v1.DeleteAccountResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_auth_proto_rawDescOnce sync.Once
@@ -144,21 +406,34 @@ func file_matchd_v1_auth_proto_rawDescGZIP() []byte {
 	return file_matchd_v1_auth_proto_rawDescData
 }
 
-var file_matchd_v1_auth_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_matchd_v1_auth_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_matchd_v1_auth_proto_goTypes = []any{
-	(*SignInGuestRequest)(nil),  // 0: matchd.v1.SignInGuestRequest
-	(*SignInGuestResponse)(nil), // 1: matchd.v1.SignInGuestResponse
-	(*Player)(nil),              // 2: matchd.v1.Player
+	(*SignInGuestRequest)(nil),         // 0: matchd.v1.SignInGuestRequest
+	(*SignInGuestResponse)(nil),        // 1: matchd.v1.SignInGuestResponse
+	(*CreateRecoveryCodeRequest)(nil),  // 2: matchd.v1.CreateRecoveryCodeRequest
+	(*CreateRecoveryCodeResponse)(nil), // 3: matchd.v1.CreateRecoveryCodeResponse
+	(*RecoverRequest)(nil),             // 4: matchd.v1.RecoverRequest
+	(*RecoverResponse)(nil),            // 5: matchd.v1.RecoverResponse
+	(*DeleteAccountRequest)(nil),       // 6: matchd.v1.DeleteAccountRequest
+	(*DeleteAccountResponse)(nil),      // 7: matchd.v1.DeleteAccountResponse
+	(*Player)(nil),                     // 8: matchd.v1.Player
 }
 var file_matchd_v1_auth_proto_depIdxs = []int32{
-	2, // 0: matchd.v1.SignInGuestResponse.player:type_name -> matchd.v1.Player
-	0, // 1: matchd.v1.AuthService.SignInGuest:input_type -> matchd.v1.SignInGuestRequest
-	1, // 2: matchd.v1.AuthService.SignInGuest:output_type -> matchd.v1.SignInGuestResponse
-	2, // [2:3] is the sub-list for method output_type
-	1, // [1:2] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	8, // 0: matchd.v1.SignInGuestResponse.player:type_name -> matchd.v1.Player
+	8, // 1: matchd.v1.RecoverResponse.player:type_name -> matchd.v1.Player
+	0, // 2: matchd.v1.AuthService.SignInGuest:input_type -> matchd.v1.SignInGuestRequest
+	2, // 3: matchd.v1.AuthService.CreateRecoveryCode:input_type -> matchd.v1.CreateRecoveryCodeRequest
+	4, // 4: matchd.v1.AuthService.Recover:input_type -> matchd.v1.RecoverRequest
+	6, // 5: matchd.v1.AuthService.DeleteAccount:input_type -> matchd.v1.DeleteAccountRequest
+	1, // 6: matchd.v1.AuthService.SignInGuest:output_type -> matchd.v1.SignInGuestResponse
+	3, // 7: matchd.v1.AuthService.CreateRecoveryCode:output_type -> matchd.v1.CreateRecoveryCodeResponse
+	5, // 8: matchd.v1.AuthService.Recover:output_type -> matchd.v1.RecoverResponse
+	7, // 9: matchd.v1.AuthService.DeleteAccount:output_type -> matchd.v1.DeleteAccountResponse
+	6, // [6:10] is the sub-list for method output_type
+	2, // [2:6] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_auth_proto_init() }
@@ -173,7 +448,7 @@ func file_matchd_v1_auth_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_v1_auth_proto_rawDesc), len(file_matchd_v1_auth_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -388,7 +388,7 @@ type GetCatalogResponse struct {
 	ContentHash string `protobuf:"bytes,1,opt,name=content_hash,json=contentHash,proto3" json:"content_hash,omitempty"`
 	// By slot, grade and id.
 	Skills []*BattleSkill `protobuf:"bytes,2,rep,name=skills,proto3" json:"skills,omitempty"`
-	// What a player can choose, the default first. The choice is the creature's name.
+	// The creatures that bots and house defenders play as.
 	Roster        []*BattleSide `protobuf:"bytes,3,rep,name=roster,proto3" json:"roster,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

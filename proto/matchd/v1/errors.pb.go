@@ -54,6 +54,28 @@ const (
 	ErrorCode_ERROR_CODE_INPUT_TOO_EARLY ErrorCode = 13
 	// The game refused a command or a private message, or the room refused a pace.
 	ErrorCode_ERROR_CODE_REFUSED ErrorCode = 14
+	// The call needs the admin key.
+	ErrorCode_ERROR_CODE_ADMIN_ONLY ErrorCode = 15
+	// The player has all the decks that they may.
+	ErrorCode_ERROR_CODE_DECKS_FULL ErrorCode = 16
+	// The player has all the creatures, or saved enemies, that they may.
+	ErrorCode_ERROR_CODE_COLLECTION_FULL ErrorCode = 17
+	// The creature is not in this player's collection.
+	ErrorCode_ERROR_CODE_NOT_OWNED ErrorCode = 18
+	// The creature is in a deck, or the deck is the last one.
+	ErrorCode_ERROR_CODE_IN_USE ErrorCode = 19
+	// A skill was given for a slot that is not its own.
+	ErrorCode_ERROR_CODE_WRONG_SLOT    ErrorCode = 20
+	ErrorCode_ERROR_CODE_NOT_ENOUGH_BP ErrorCode = 21
+	ErrorCode_ERROR_CODE_NO_TICKET     ErrorCode = 22
+	// The story chapter before this one has not been cleared.
+	ErrorCode_ERROR_CODE_CHAPTER_LOCKED ErrorCode = 23
+	// The event has closed, or has yet to open.
+	ErrorCode_ERROR_CODE_EVENT_CLOSED ErrorCode = 24
+	// A player cannot attack their own defence deck.
+	ErrorCode_ERROR_CODE_SELF_ATTACK ErrorCode = 25
+	// The idempotency key was used before, for a different request.
+	ErrorCode_ERROR_CODE_KEY_REUSED ErrorCode = 26
 )
 
 // Enum value maps for ErrorCode.
@@ -74,6 +96,18 @@ var (
 		12: "ERROR_CODE_INPUT_TOO_LATE",
 		13: "ERROR_CODE_INPUT_TOO_EARLY",
 		14: "ERROR_CODE_REFUSED",
+		15: "ERROR_CODE_ADMIN_ONLY",
+		16: "ERROR_CODE_DECKS_FULL",
+		17: "ERROR_CODE_COLLECTION_FULL",
+		18: "ERROR_CODE_NOT_OWNED",
+		19: "ERROR_CODE_IN_USE",
+		20: "ERROR_CODE_WRONG_SLOT",
+		21: "ERROR_CODE_NOT_ENOUGH_BP",
+		22: "ERROR_CODE_NO_TICKET",
+		23: "ERROR_CODE_CHAPTER_LOCKED",
+		24: "ERROR_CODE_EVENT_CLOSED",
+		25: "ERROR_CODE_SELF_ATTACK",
+		26: "ERROR_CODE_KEY_REUSED",
 	}
 	ErrorCode_value = map[string]int32{
 		"ERROR_CODE_UNSPECIFIED":      0,
@@ -91,6 +125,18 @@ var (
 		"ERROR_CODE_INPUT_TOO_LATE":   12,
 		"ERROR_CODE_INPUT_TOO_EARLY":  13,
 		"ERROR_CODE_REFUSED":          14,
+		"ERROR_CODE_ADMIN_ONLY":       15,
+		"ERROR_CODE_DECKS_FULL":       16,
+		"ERROR_CODE_COLLECTION_FULL":  17,
+		"ERROR_CODE_NOT_OWNED":        18,
+		"ERROR_CODE_IN_USE":           19,
+		"ERROR_CODE_WRONG_SLOT":       20,
+		"ERROR_CODE_NOT_ENOUGH_BP":    21,
+		"ERROR_CODE_NO_TICKET":        22,
+		"ERROR_CODE_CHAPTER_LOCKED":   23,
+		"ERROR_CODE_EVENT_CLOSED":     24,
+		"ERROR_CODE_SELF_ATTACK":      25,
+		"ERROR_CODE_KEY_REUSED":       26,
 	}
 )
 
@@ -282,7 +328,7 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.matchd.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\rR\trequestId*\xb9\x03\n" +
+	"request_id\x18\x03 \x01(\rR\trequestId*\x86\x06\n" +
 	"\tErrorCode\x12\x1a\n" +
 	"\x16ERROR_CODE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ERROR_CODE_INTERNAL\x10\x01\x12\x1f\n" +
@@ -299,7 +345,19 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x14ERROR_CODE_ROOM_FULL\x10\v\x12\x1d\n" +
 	"\x19ERROR_CODE_INPUT_TOO_LATE\x10\f\x12\x1e\n" +
 	"\x1aERROR_CODE_INPUT_TOO_EARLY\x10\r\x12\x16\n" +
-	"\x12ERROR_CODE_REFUSED\x10\x0e*\xed\x02\n" +
+	"\x12ERROR_CODE_REFUSED\x10\x0e\x12\x19\n" +
+	"\x15ERROR_CODE_ADMIN_ONLY\x10\x0f\x12\x19\n" +
+	"\x15ERROR_CODE_DECKS_FULL\x10\x10\x12\x1e\n" +
+	"\x1aERROR_CODE_COLLECTION_FULL\x10\x11\x12\x18\n" +
+	"\x14ERROR_CODE_NOT_OWNED\x10\x12\x12\x15\n" +
+	"\x11ERROR_CODE_IN_USE\x10\x13\x12\x19\n" +
+	"\x15ERROR_CODE_WRONG_SLOT\x10\x14\x12\x1c\n" +
+	"\x18ERROR_CODE_NOT_ENOUGH_BP\x10\x15\x12\x18\n" +
+	"\x14ERROR_CODE_NO_TICKET\x10\x16\x12\x1d\n" +
+	"\x19ERROR_CODE_CHAPTER_LOCKED\x10\x17\x12\x1b\n" +
+	"\x17ERROR_CODE_EVENT_CLOSED\x10\x18\x12\x1a\n" +
+	"\x16ERROR_CODE_SELF_ATTACK\x10\x19\x12\x19\n" +
+	"\x15ERROR_CODE_KEY_REUSED\x10\x1a*\xed\x02\n" +
 	"\tCloseCode\x12\x1a\n" +
 	"\x16CLOSE_CODE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x14CLOSE_CODE_MALFORMED\x10\xa0\x1f\x12\x19\n" +

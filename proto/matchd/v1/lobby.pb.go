@@ -108,7 +108,8 @@ type Game struct {
 	ContentHash    string                 `protobuf:"bytes,3,opt,name=content_hash,json=contentHash,proto3" json:"content_hash,omitempty"`
 	Seats          uint32                 `protobuf:"varint,4,opt,name=seats,proto3" json:"seats,omitempty"`
 	TicksPerSecond uint32                 `protobuf:"varint,5,opt,name=ticks_per_second,json=ticksPerSecond,proto3" json:"ticks_per_second,omitempty"`
-	// What a player may choose to play as, the default first.
+	// What a player may choose to play as, the default first. The battle lists none: there a player
+	// chooses among their own decks.
 	Choices []string `protobuf:"bytes,6,rep,name=choices,proto3" json:"choices,omitempty"`
 	// The levels of bot that PlayBot takes, the default first.
 	Bots          []string `protobuf:"bytes,7,rep,name=bots,proto3" json:"bots,omitempty"`
@@ -279,7 +280,7 @@ func (x *GetLiveRoomResponse) GetRoomId() string {
 type CreateInviteRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
-	// One of Game.choices, or empty for the default.
+	// One of Game.choices or, for the battle, the name of one of the player's decks. Empty for the default.
 	Choice        string `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Origin is how a room came about. Only a match from the queue is rated.
+// Origin is how a room came about. A match from the queue is rated, and so is an attack on a player.
 type Origin int32
 
 const (
@@ -31,7 +31,15 @@ const (
 	Origin_ORIGIN_REMATCH     Origin = 3
 	Origin_ORIGIN_BOT         Origin = 4
 	Origin_ORIGIN_PRACTICE    Origin = 5
-	Origin_ORIGIN_TOURNAMENT  Origin = 15
+	Origin_ORIGIN_STORY       Origin = 6
+	// A generated enemy, and one that the player saved.
+	Origin_ORIGIN_RANDOM      Origin = 7
+	Origin_ORIGIN_SAVED_ENEMY Origin = 8
+	Origin_ORIGIN_EVENT       Origin = 9
+	// An attack: seat 1 is the defender's AI.
+	Origin_ORIGIN_ASYNC      Origin = 10
+	Origin_ORIGIN_EXPEDITION Origin = 11
+	Origin_ORIGIN_TOURNAMENT Origin = 15
 )
 
 // Enum value maps for Origin.
@@ -43,6 +51,12 @@ var (
 		3:  "ORIGIN_REMATCH",
 		4:  "ORIGIN_BOT",
 		5:  "ORIGIN_PRACTICE",
+		6:  "ORIGIN_STORY",
+		7:  "ORIGIN_RANDOM",
+		8:  "ORIGIN_SAVED_ENEMY",
+		9:  "ORIGIN_EVENT",
+		10: "ORIGIN_ASYNC",
+		11: "ORIGIN_EXPEDITION",
 		15: "ORIGIN_TOURNAMENT",
 	}
 	Origin_value = map[string]int32{
@@ -52,6 +66,12 @@ var (
 		"ORIGIN_REMATCH":     3,
 		"ORIGIN_BOT":         4,
 		"ORIGIN_PRACTICE":    5,
+		"ORIGIN_STORY":       6,
+		"ORIGIN_RANDOM":      7,
+		"ORIGIN_SAVED_ENEMY": 8,
+		"ORIGIN_EVENT":       9,
+		"ORIGIN_ASYNC":       10,
+		"ORIGIN_EXPEDITION":  11,
 		"ORIGIN_TOURNAMENT":  15,
 	}
 )
@@ -830,7 +850,7 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x03won\x18\x01 \x01(\bR\x03won\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
 	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\x12\x16\n" +
-	"\x06absent\x18\x04 \x01(\bR\x06absent*\x95\x01\n" +
+	"\x06absent\x18\x04 \x01(\bR\x06absent*\x8d\x02\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fORIGIN_QUEUE\x10\x01\x12\x11\n" +
@@ -838,7 +858,14 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x0eORIGIN_REMATCH\x10\x03\x12\x0e\n" +
 	"\n" +
 	"ORIGIN_BOT\x10\x04\x12\x13\n" +
-	"\x0fORIGIN_PRACTICE\x10\x05\x12\x15\n" +
+	"\x0fORIGIN_PRACTICE\x10\x05\x12\x10\n" +
+	"\fORIGIN_STORY\x10\x06\x12\x11\n" +
+	"\rORIGIN_RANDOM\x10\a\x12\x16\n" +
+	"\x12ORIGIN_SAVED_ENEMY\x10\b\x12\x10\n" +
+	"\fORIGIN_EVENT\x10\t\x12\x10\n" +
+	"\fORIGIN_ASYNC\x10\n" +
+	"\x12\x15\n" +
+	"\x11ORIGIN_EXPEDITION\x10\v\x12\x15\n" +
 	"\x11ORIGIN_TOURNAMENT\x10\x0f*v\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +

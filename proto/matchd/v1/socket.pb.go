@@ -488,6 +488,8 @@ type ServerMessage struct {
 	//	*ServerMessage_RoomStatus
 	//	*ServerMessage_Private
 	//	*ServerMessage_Ended
+	//	*ServerMessage_Settled
+	//	*ServerMessage_Attacked
 	//	*ServerMessage_Tournament
 	//	*ServerMessage_MatchCall
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
@@ -640,6 +642,24 @@ func (x *ServerMessage) GetEnded() *Ended {
 	return nil
 }
 
+func (x *ServerMessage) GetSettled() *Settlement {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Settled); ok {
+			return x.Settled
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetAttacked() *Settlement {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_Attacked); ok {
+			return x.Attacked
+		}
+	}
+	return nil
+}
+
 func (x *ServerMessage) GetTournament() *Tournament {
 	if x != nil {
 		if x, ok := x.Kind.(*ServerMessage_Tournament); ok {
@@ -710,6 +730,17 @@ type ServerMessage_Ended struct {
 	Ended *Ended `protobuf:"bytes,12,opt,name=ended,proto3,oneof"`
 }
 
+type ServerMessage_Settled struct {
+	// A match of this player's has been applied to their profile. It comes about when Ended does, on
+	// either side of it. Like any notice it can be lost or repeated: ProfileService.GetSettlement decides.
+	Settled *Settlement `protobuf:"bytes,13,opt,name=settled,proto3,oneof"`
+}
+
+type ServerMessage_Attacked struct {
+	// The same for an attack on this player's defence deck.
+	Attacked *Settlement `protobuf:"bytes,14,opt,name=attacked,proto3,oneof"`
+}
+
 type ServerMessage_Tournament struct {
 	Tournament *Tournament `protobuf:"bytes,20,opt,name=tournament,proto3,oneof"`
 }
@@ -741,6 +772,10 @@ func (*ServerMessage_RoomStatus) isServerMessage_Kind() {}
 func (*ServerMessage_Private) isServerMessage_Kind() {}
 
 func (*ServerMessage_Ended) isServerMessage_Kind() {}
+
+func (*ServerMessage_Settled) isServerMessage_Kind() {}
+
+func (*ServerMessage_Attacked) isServerMessage_Kind() {}
 
 func (*ServerMessage_Tournament) isServerMessage_Kind() {}
 
@@ -803,9 +838,13 @@ type SignedIn struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Player *Player                `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
 	// The room in which this account has a seat, if any. Join it to resume.
-	LiveRoomId    string `protobuf:"bytes,2,opt,name=live_room_id,json=liveRoomId,proto3" json:"live_room_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	LiveRoomId string `protobuf:"bytes,2,opt,name=live_room_id,json=liveRoomId,proto3" json:"live_room_id,omitempty"`
+	// Set when a guest's token is over a day old: keep this one in its place.
+	RenewedToken string `protobuf:"bytes,3,opt,name=renewed_token,json=renewedToken,proto3" json:"renewed_token,omitempty"`
+	// Attacks on this player since ProfileService.MarkDefencesSeen.
+	UnseenDefences uint32 `protobuf:"varint,4,opt,name=unseen_defences,json=unseenDefences,proto3" json:"unseen_defences,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *SignedIn) Reset() {
@@ -850,6 +889,20 @@ func (x *SignedIn) GetLiveRoomId() string {
 		return x.LiveRoomId
 	}
 	return ""
+}
+
+func (x *SignedIn) GetRenewedToken() string {
+	if x != nil {
+		return x.RenewedToken
+	}
+	return ""
+}
+
+func (x *SignedIn) GetUnseenDefences() uint32 {
+	if x != nil {
+		return x.UnseenDefences
+	}
+	return 0
 }
 
 // Ping measures the round trip. The answer is a Pong with the same id.
@@ -983,7 +1036,7 @@ func (*Heartbeat) Descriptor() ([]byte, []int) {
 type Enqueue struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Game  string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
-	// One of Game.choices, or empty for the default.
+	// One of Game.choices or, for the battle, the name of one of the player's decks. Empty for the default.
 	Choice        string `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2122,7 +2175,7 @@ var File_matchd_v1_socket_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\n" +
-	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x15matchd/v1/rooms.proto\x1a\x1amatchd/v1/tournament.proto\"\xcc\x05\n" +
+	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x1amatchd/v1/tournament.proto\"\xcc\x05\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05input\x18\x01 \x01(\v2\x10.matchd.v1.InputH\x00R\x05input\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.matchd.v1.PingH\x00R\x04ping\x12(\n" +
@@ -2141,7 +2194,7 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\x11follow_tournament\x18\x14 \x01(\v2\x1b.matchd.v1.FollowTournamentH\x00R\x10followTournament\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x0f \x01(\rR\trequestIdB\x06\n" +
-	"\x04kind\"\xec\x05\n" +
+	"\x04kind\"\xd4\x06\n" +
 	"\rServerMessage\x121\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x13.matchd.v1.SnapshotH\x00R\bsnapshot\x12%\n" +
 	"\x04pong\x18\x02 \x01(\v2\x0f.matchd.v1.PongH\x00R\x04pong\x124\n" +
@@ -2156,7 +2209,9 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	" \x01(\v2\x15.matchd.v1.RoomStatusH\x00R\n" +
 	"roomStatus\x12.\n" +
 	"\aprivate\x18\v \x01(\v2\x12.matchd.v1.PrivateH\x00R\aprivate\x12(\n" +
-	"\x05ended\x18\f \x01(\v2\x10.matchd.v1.EndedH\x00R\x05ended\x127\n" +
+	"\x05ended\x18\f \x01(\v2\x10.matchd.v1.EndedH\x00R\x05ended\x121\n" +
+	"\asettled\x18\r \x01(\v2\x15.matchd.v1.SettlementH\x00R\asettled\x123\n" +
+	"\battacked\x18\x0e \x01(\v2\x15.matchd.v1.SettlementH\x00R\battacked\x127\n" +
 	"\n" +
 	"tournament\x18\x14 \x01(\v2\x15.matchd.v1.TournamentH\x00R\n" +
 	"tournament\x125\n" +
@@ -2165,11 +2220,13 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\x04kind\"S\n" +
 	"\x05Hello\x124\n" +
 	"\aversion\x18\x01 \x01(\x0e2\x1a.matchd.v1.ProtocolVersionR\aversion\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\tR\x05token\"W\n" +
+	"\x05token\x18\x02 \x01(\tR\x05token\"\xa5\x01\n" +
 	"\bSignedIn\x12)\n" +
 	"\x06player\x18\x01 \x01(\v2\x11.matchd.v1.PlayerR\x06player\x12 \n" +
 	"\flive_room_id\x18\x02 \x01(\tR\n" +
-	"liveRoomId\"\x16\n" +
+	"liveRoomId\x12#\n" +
+	"\rrenewed_token\x18\x03 \x01(\tR\frenewedToken\x12'\n" +
+	"\x0funseen_defences\x18\x04 \x01(\rR\x0eunseenDefences\"\x16\n" +
 	"\x04Ping\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\"\x16\n" +
 	"\x04Pong\x12\x0e\n" +
@@ -2311,12 +2368,13 @@ var file_matchd_v1_socket_proto_goTypes = []any{
 	(*Ended)(nil),            // 29: matchd.v1.Ended
 	(*FollowTournament)(nil), // 30: matchd.v1.FollowTournament
 	(*Error)(nil),            // 31: matchd.v1.Error
-	(*Tournament)(nil),       // 32: matchd.v1.Tournament
-	(*MatchCall)(nil),        // 33: matchd.v1.MatchCall
-	(*Player)(nil),           // 34: matchd.v1.Player
-	(*Room)(nil),             // 35: matchd.v1.Room
-	(Quit)(0),                // 36: matchd.v1.Quit
-	(*Result)(nil),           // 37: matchd.v1.Result
+	(*Settlement)(nil),       // 32: matchd.v1.Settlement
+	(*Tournament)(nil),       // 33: matchd.v1.Tournament
+	(*MatchCall)(nil),        // 34: matchd.v1.MatchCall
+	(*Player)(nil),           // 35: matchd.v1.Player
+	(*Room)(nil),             // 36: matchd.v1.Room
+	(Quit)(0),                // 37: matchd.v1.Quit
+	(*Result)(nil),           // 38: matchd.v1.Result
 }
 var file_matchd_v1_socket_proto_depIdxs = []int32{
 	23, // 0: matchd.v1.ClientMessage.input:type_name -> matchd.v1.Input
@@ -2345,26 +2403,28 @@ var file_matchd_v1_socket_proto_depIdxs = []int32{
 	21, // 23: matchd.v1.ServerMessage.room_status:type_name -> matchd.v1.RoomStatus
 	25, // 24: matchd.v1.ServerMessage.private:type_name -> matchd.v1.Private
 	29, // 25: matchd.v1.ServerMessage.ended:type_name -> matchd.v1.Ended
-	32, // 26: matchd.v1.ServerMessage.tournament:type_name -> matchd.v1.Tournament
-	33, // 27: matchd.v1.ServerMessage.match_call:type_name -> matchd.v1.MatchCall
-	0,  // 28: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
-	34, // 29: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
-	34, // 30: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
-	35, // 31: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
-	21, // 32: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
-	19, // 33: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
-	36, // 34: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
-	20, // 35: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
-	1,  // 36: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
-	22, // 37: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
-	2,  // 38: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
-	2,  // 39: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
-	37, // 40: matchd.v1.Ended.result:type_name -> matchd.v1.Result
-	41, // [41:41] is the sub-list for method output_type
-	41, // [41:41] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	32, // 26: matchd.v1.ServerMessage.settled:type_name -> matchd.v1.Settlement
+	32, // 27: matchd.v1.ServerMessage.attacked:type_name -> matchd.v1.Settlement
+	33, // 28: matchd.v1.ServerMessage.tournament:type_name -> matchd.v1.Tournament
+	34, // 29: matchd.v1.ServerMessage.match_call:type_name -> matchd.v1.MatchCall
+	0,  // 30: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
+	35, // 31: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
+	35, // 32: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
+	36, // 33: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
+	21, // 34: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
+	19, // 35: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
+	37, // 36: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
+	20, // 37: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
+	1,  // 38: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
+	22, // 39: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
+	2,  // 40: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
+	2,  // 41: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
+	38, // 42: matchd.v1.Ended.result:type_name -> matchd.v1.Result
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_socket_proto_init() }
@@ -2373,6 +2433,7 @@ func file_matchd_v1_socket_proto_init() {
 		return
 	}
 	file_matchd_v1_errors_proto_init()
+	file_matchd_v1_profile_proto_init()
 	file_matchd_v1_rooms_proto_init()
 	file_matchd_v1_tournament_proto_init()
 	file_matchd_v1_socket_proto_msgTypes[0].OneofWrappers = []any{
@@ -2404,6 +2465,8 @@ func file_matchd_v1_socket_proto_init() {
 		(*ServerMessage_RoomStatus)(nil),
 		(*ServerMessage_Private)(nil),
 		(*ServerMessage_Ended)(nil),
+		(*ServerMessage_Settled)(nil),
+		(*ServerMessage_Attacked)(nil),
 		(*ServerMessage_Tournament)(nil),
 		(*ServerMessage_MatchCall)(nil),
 	}

@@ -35,11 +35,25 @@ const (
 const (
 	// AuthServiceSignInGuestProcedure is the fully-qualified name of the AuthService's SignInGuest RPC.
 	AuthServiceSignInGuestProcedure = "/matchd.v1.AuthService/SignInGuest"
+	// AuthServiceCreateRecoveryCodeProcedure is the fully-qualified name of the AuthService's
+	// CreateRecoveryCode RPC.
+	AuthServiceCreateRecoveryCodeProcedure = "/matchd.v1.AuthService/CreateRecoveryCode"
+	// AuthServiceRecoverProcedure is the fully-qualified name of the AuthService's Recover RPC.
+	AuthServiceRecoverProcedure = "/matchd.v1.AuthService/Recover"
+	// AuthServiceDeleteAccountProcedure is the fully-qualified name of the AuthService's DeleteAccount
+	// RPC.
+	AuthServiceDeleteAccountProcedure = "/matchd.v1.AuthService/DeleteAccount"
 )
 
 // AuthServiceClient is a client for the matchd.v1.AuthService service.
 type AuthServiceClient interface {
 	SignInGuest(context.Context, *v1.SignInGuestRequest) (*v1.SignInGuestResponse, error)
+	// CreateRecoveryCode makes a guest's code, in place of any earlier one. It is never shown again.
+	CreateRecoveryCode(context.Context, *v1.CreateRecoveryCodeRequest) (*v1.CreateRecoveryCodeResponse, error)
+	// Recover opens an account on another device. It needs no token, and the code stays valid.
+	Recover(context.Context, *v1.RecoverRequest) (*v1.RecoverResponse, error)
+	// DeleteAccount erases the caller's profile, history and standings. Their tokens stop working.
+	DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error)
 }
 
 // NewAuthServiceClient constructs a client for the matchd.v1.AuthService service. By default, it
@@ -59,12 +73,33 @@ func NewAuthServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithSchema(authServiceMethods.ByName("SignInGuest")),
 			connect.WithClientOptions(opts...),
 		),
+		createRecoveryCode: connect.NewClient[v1.CreateRecoveryCodeRequest, v1.CreateRecoveryCodeResponse](
+			httpClient,
+			baseURL+AuthServiceCreateRecoveryCodeProcedure,
+			connect.WithSchema(authServiceMethods.ByName("CreateRecoveryCode")),
+			connect.WithClientOptions(opts...),
+		),
+		recover: connect.NewClient[v1.RecoverRequest, v1.RecoverResponse](
+			httpClient,
+			baseURL+AuthServiceRecoverProcedure,
+			connect.WithSchema(authServiceMethods.ByName("Recover")),
+			connect.WithClientOptions(opts...),
+		),
+		deleteAccount: connect.NewClient[v1.DeleteAccountRequest, v1.DeleteAccountResponse](
+			httpClient,
+			baseURL+AuthServiceDeleteAccountProcedure,
+			connect.WithSchema(authServiceMethods.ByName("DeleteAccount")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // authServiceClient implements AuthServiceClient.
 type authServiceClient struct {
-	signInGuest *connect.Client[v1.SignInGuestRequest, v1.SignInGuestResponse]
+	signInGuest        *connect.Client[v1.SignInGuestRequest, v1.SignInGuestResponse]
+	createRecoveryCode *connect.Client[v1.CreateRecoveryCodeRequest, v1.CreateRecoveryCodeResponse]
+	recover            *connect.Client[v1.RecoverRequest, v1.RecoverResponse]
+	deleteAccount      *connect.Client[v1.DeleteAccountRequest, v1.DeleteAccountResponse]
 }
 
 // SignInGuest calls matchd.v1.AuthService.SignInGuest.
@@ -76,9 +111,42 @@ func (c *authServiceClient) SignInGuest(ctx context.Context, req *v1.SignInGuest
 	return nil, err
 }
 
+// CreateRecoveryCode calls matchd.v1.AuthService.CreateRecoveryCode.
+func (c *authServiceClient) CreateRecoveryCode(ctx context.Context, req *v1.CreateRecoveryCodeRequest) (*v1.CreateRecoveryCodeResponse, error) {
+	response, err := c.createRecoveryCode.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// Recover calls matchd.v1.AuthService.Recover.
+func (c *authServiceClient) Recover(ctx context.Context, req *v1.RecoverRequest) (*v1.RecoverResponse, error) {
+	response, err := c.recover.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteAccount calls matchd.v1.AuthService.DeleteAccount.
+func (c *authServiceClient) DeleteAccount(ctx context.Context, req *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error) {
+	response, err := c.deleteAccount.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // AuthServiceHandler is an implementation of the matchd.v1.AuthService service.
 type AuthServiceHandler interface {
 	SignInGuest(context.Context, *v1.SignInGuestRequest) (*v1.SignInGuestResponse, error)
+	// CreateRecoveryCode makes a guest's code, in place of any earlier one. It is never shown again.
+	CreateRecoveryCode(context.Context, *v1.CreateRecoveryCodeRequest) (*v1.CreateRecoveryCodeResponse, error)
+	// Recover opens an account on another device. It needs no token, and the code stays valid.
+	Recover(context.Context, *v1.RecoverRequest) (*v1.RecoverResponse, error)
+	// DeleteAccount erases the caller's profile, history and standings. Their tokens stop working.
+	DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error)
 }
 
 // NewAuthServiceHandler builds an HTTP handler from the service implementation. It returns the path
@@ -94,10 +162,34 @@ func NewAuthServiceHandler(svc AuthServiceHandler, opts ...connect.HandlerOption
 		connect.WithSchema(authServiceMethods.ByName("SignInGuest")),
 		connect.WithHandlerOptions(opts...),
 	)
+	authServiceCreateRecoveryCodeHandler := connect.NewUnaryHandlerSimple(
+		AuthServiceCreateRecoveryCodeProcedure,
+		svc.CreateRecoveryCode,
+		connect.WithSchema(authServiceMethods.ByName("CreateRecoveryCode")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authServiceRecoverHandler := connect.NewUnaryHandlerSimple(
+		AuthServiceRecoverProcedure,
+		svc.Recover,
+		connect.WithSchema(authServiceMethods.ByName("Recover")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authServiceDeleteAccountHandler := connect.NewUnaryHandlerSimple(
+		AuthServiceDeleteAccountProcedure,
+		svc.DeleteAccount,
+		connect.WithSchema(authServiceMethods.ByName("DeleteAccount")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/matchd.v1.AuthService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case AuthServiceSignInGuestProcedure:
 			authServiceSignInGuestHandler.ServeHTTP(w, r)
+		case AuthServiceCreateRecoveryCodeProcedure:
+			authServiceCreateRecoveryCodeHandler.ServeHTTP(w, r)
+		case AuthServiceRecoverProcedure:
+			authServiceRecoverHandler.ServeHTTP(w, r)
+		case AuthServiceDeleteAccountProcedure:
+			authServiceDeleteAccountHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -109,4 +201,16 @@ type UnimplementedAuthServiceHandler struct{}
 
 func (UnimplementedAuthServiceHandler) SignInGuest(context.Context, *v1.SignInGuestRequest) (*v1.SignInGuestResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AuthService.SignInGuest is not implemented"))
+}
+
+func (UnimplementedAuthServiceHandler) CreateRecoveryCode(context.Context, *v1.CreateRecoveryCodeRequest) (*v1.CreateRecoveryCodeResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AuthService.CreateRecoveryCode is not implemented"))
+}
+
+func (UnimplementedAuthServiceHandler) Recover(context.Context, *v1.RecoverRequest) (*v1.RecoverResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AuthService.Recover is not implemented"))
+}
+
+func (UnimplementedAuthServiceHandler) DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AuthService.DeleteAccount is not implemented"))
 }
