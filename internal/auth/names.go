@@ -33,8 +33,8 @@ func tidyName(name string) string {
 	return strings.TrimFunc(norm.NFC.String(name), func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 }
 
-// checkName tidies a name that its player can still correct, or refuses it.
-func checkName(name string) (string, error) {
+// CheckName tidies a name that its player can still correct, or refuses it.
+func CheckName(name string) (string, error) {
 	const invalid = matchdv1.ErrorCode_ERROR_CODE_INVALID_ARGUMENT
 	if !utf8.ValidString(name) {
 		return "", matchdv1.Errorf(invalid, "the name is not valid UTF-8")
@@ -51,7 +51,7 @@ func checkName(name string) (string, error) {
 	return name, nil
 }
 
-// cleanName makes any text a name that checkName would accept.
+// cleanName makes any text a name that CheckName would accept.
 func cleanName(name string) string {
 	chars := []rune(tidyName(strings.Map(func(r rune) rune {
 		switch {

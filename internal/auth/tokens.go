@@ -33,7 +33,7 @@ type ownClaims struct {
 
 // NewGuest makes an account and its token. A name with nothing to see gets a generated one.
 func (a *Authority) NewGuest(name string) (Identity, string, error) {
-	name, err := checkName(name)
+	name, err := CheckName(name)
 	if err != nil {
 		return Identity{}, "", err
 	}
