@@ -146,6 +146,7 @@ func (h *Host) Shutdown(ctx context.Context) error {
 	for _, r := range rooms {
 		select {
 		case <-r.closed:
+		case <-h.ctx.Done(): // An earlier Shutdown has given up.
 		case <-ctx.Done():
 			return errors.New("the store did not take every room's last state in time")
 		}

@@ -1,0 +1,172 @@
+package match
+
+import (
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"github.com/matchd/matchd/games/duel"
+	"github.com/matchd/matchd/internal/testgame"
+	"github.com/matchd/matchd/lockstep"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+// working is a game whose steps take time. It lets go of the room meanwhile, because the fake clock
+// stands still while anything waits for a mutex.
+func working(room *atomic.Pointer[Room], cost func(tick uint32) time.Duration) *testgame.Game {
+	return &testgame.Game{OnStep: func(tick uint32, _ []lockstep.Input) lockstep.Effects {
+		if r := room.Load(); r != nil {
+			r.mu.Unlock()
+			defer r.mu.Lock()
+			time.Sleep(cost(tick))
+		}
+		return lockstep.Effects{}
+	}}
+}
+
+func TestAMinuteIs3600TicksWhateverEachCosts(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		var room atomic.Pointer[Room]
+		r, players := b.play(working(&room, func(uint32) time.Duration { return 5 * time.Millisecond }))
+		room.Store(r)
+		pass(time.Minute + 5*time.Millisecond)
+		assert.Equal(t, 3600, players[0].tick())
+		players[0].requireNoGap(t)
+	})
+}
+
+func TestAShortStallIsCaughtUpAndALongOneSetsTheClockAnew(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		var room atomic.Pointer[Room]
+		stalls := map[uint32]time.Duration{10: 200 * time.Millisecond, 70: time.Second}
+		r, players := b.play(working(&room, func(tick uint32) time.Duration { return stalls[tick] }))
+		room.Store(r)
+		told := len(each(players[0], (*pb.ServerMessage).GetRoomStatus))
+		pass(time.Second)
+		assert.Equal(t, 60, players[0].tick())
+		assert.Len(t, each(players[0], (*pb.ServerMessage).GetRoomStatus), told)
+		pass(2 * time.Second)
+		assert.InDelta(t, 120, players[0].tick(), 1)
+		assert.Len(t, each(players[0], (*pb.ServerMessage).GetRoomStatus), told+1)
+	})
+}
+
+func TestLateTicksShedSpectatorsAndThenRefuseRooms(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		var (
+			room atomic.Pointer[Room]
+			cost atomic.Int64
+		)
+		// One step in six stalls, so the ones after it are late.
+		r, _ := b.play(working(&room, func(tick uint32) time.Duration { return time.Duration(cost.Load()) * time.Duration(tick%6/5) }))
+		room.Store(r)
+		fan := b.watch(r)
+		perSecond := func(stall time.Duration) int {
+			cost.Store(int64(stall))
+			pass(4 * time.Second)
+			before := len(fan.snapshots())
+			pass(time.Second)
+			return len(fan.snapshots()) - before
+		}
+
+		assert.Equal(t, 5, perSecond(70*time.Millisecond))
+		_, err := r.Watch("", &link{})
+		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAVAILABLE, err)
+		require.NoError(t, b.Admit())
+
+		perSecond(150 * time.Millisecond)
+		assert.ErrorContains(t, b.Admit(), "overloaded")
+
+		assert.Equal(t, 20, perSecond(0))
+		require.NoError(t, b.Admit())
+		fan.requireNoGap(t)
+	})
+}
+
+func TestRoomsPastTheLimitAreRefused(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		game := &testgame.Game{}
+		for range b.config.MaxRooms {
+			b.open(game, b.record(game))
+		}
+		err := b.Open(game, b.record(game))
+		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAVAILABLE, err)
+		assert.ErrorContains(t, err, "limit of 200 rooms")
+	})
+}
+
+func TestASoloMatchKeepsEachPace(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		game := &testgame.Game{With: turnBased, Ticks: 200}
+		record := b.record(game)
+		record.Room.Players[1].Bot = "standard"
+		player := b.join(b.open(game, record), 0)
+		pass(time.Second / 2)
+		for pace, want := range map[pb.Pace]int{
+			pb.Pace_PACE_NORMAL: 10, pb.Pace_PACE_DOUBLE: 20, pb.Pace_PACE_QUADRUPLE: 40, pb.Pace_PACE_PAUSED: 0,
+		} {
+			before := player.tick()
+			require.NoError(t, player.setPace(pace))
+			pass(10*time.Second + nap)
+			assert.Equal(t, want, player.tick()-before, pace)
+		}
+		requireCode(t, pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT, player.setPace(99))
+
+		require.NoError(t, player.setPace(pb.Pace_PACE_PAUSED))
+		pass(4 * time.Minute)
+		require.Nil(t, player.result())
+		pass(time.Minute + time.Second)
+		assert.EqualValues(t, 200, player.result().GetTicks(), "a pause of five minutes is played out")
+		player.requireNoGap(t)
+	})
+}
+
+type nullLink struct{}
+
+func (nullLink) Send([]byte)                {}
+func (nullLink) Behind() bool               { return false }
+func (nullLink) Close(pb.CloseCode, string) {}
+
+// steadyDuel returns a function that plays a tick of a duel in its first round, with no clock behind it.
+func steadyDuel(tb testing.TB) func() {
+	h := &Host{config: Config{TimeScale: 1, Log: zap.NewNop()}, metrics: newMetrics(prometheus.NewRegistry())}
+	h.saver = newSaver(h)
+	fighter, err := duel.New().Choose("")
+	require.NoError(tb, err)
+	r, err := newRoom(h, duel.New(), Record{Spec: Spec{
+		Room: &pb.Room{Players: []*pb.Player{{}, {}}}, Setup: lockstep.Setup{Seats: [][]byte{fighter, fighter}},
+	}})
+	require.NoError(tb, err)
+	for seat := range 2 {
+		_, err := r.Join(seat, nullLink{})
+		require.NoError(tb, err)
+	}
+	r.keepDeadlines(0)
+	r.updatePhase(0)
+	tick := func() { r.play(r.due()) }
+	for range 200 {
+		tick()
+	}
+	return tick
+}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	assert.Zero(t, testing.AllocsPerRun(1000, steadyDuel(t)))
+}
+
+func BenchmarkDuelTick(b *testing.B) {
+	var tick func()
+	for i := range b.N {
+		if i%3000 == 0 { // Before the round times out.
+			b.StopTimer()
+			tick = steadyDuel(b)
+			b.StartTimer()
+		}
+		tick()
+	}
+}
