@@ -1,6 +1,9 @@
 package lockstep
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 const (
 	// MaxLateTicks is how long after its tick an input still counts.
@@ -13,7 +16,7 @@ const (
 var (
 	ErrTooLate       = errors.New("the input is more than 15 ticks late")
 	ErrTooEarly      = errors.New("the input is stamped more than 60 ticks ahead")
-	ErrOutOfOrder    = errors.New("the input's stamp is not after the previous one")
+	ErrOutOfOrder    = errors.New("the input's stamp is not above the previous one")
 	ErrUnknownButton = errors.New("the input holds a button that this game does not have")
 )
 
@@ -40,7 +43,7 @@ func (w *window) offer(p press, next uint32) error {
 	case p == w.newest:
 		return nil
 	case p.tick <= w.newest.tick:
-		return ErrOutOfOrder
+		return fmt.Errorf("%w, which was %d", ErrOutOfOrder, w.newest.tick)
 	}
 	if p.buttons != w.newest.buttons {
 		w.changes = append(w.changes, p)

@@ -86,7 +86,7 @@ func (f *file) play(game lockstep.Game, visit func(tick uint32, match lockstep.M
 		return fmt.Errorf("the replay's set-up is refused: %w", err)
 	}
 
-	log, inputs, last := f.inputs.GetInputs(), make([]lockstep.Input, len(setup.Seats)), f.header.GetResult().GetTicks()
+	log, inputs, last := Log(f.inputs.GetInputs()), make([]lockstep.Input, len(setup.Seats)), f.header.GetResult().GetTicks()
 	var result *lockstep.Result
 	for {
 		if err := visit(tick, match); err != nil {
@@ -99,16 +99,14 @@ func (f *file) play(game lockstep.Game, visit func(tick uint32, match lockstep.M
 		for seat := range inputs {
 			inputs[seat] = lockstep.Input{Buttons: inputs[seat].Buttons}
 		}
-		for ; len(log) > 0 && log[0].GetTick() == tick && log[0].GetSeat() < uint32(len(inputs)); log = log[1:] {
-			inputs[log[0].GetSeat()] = lockstep.Input{
-				Buttons: log[0].GetButtons(), Command: log[0].GetCommand(), Quit: lockstep.Quit(log[0].GetQuit()),
-			}
+		for ; len(log) > 0 && log[0].Tick == tick && uint(log[0].Seat) < uint(len(inputs)); log = log[1:] {
+			inputs[log[0].Seat] = log[0].Input
 		}
 		result = match.Step(inputs).Result
 	}
 	switch {
 	case len(log) > 0:
-		return fmt.Errorf("the replay has an input for seat %d at turn %d, which was never played", log[0].GetSeat(), log[0].GetTick())
+		return fmt.Errorf("the replay has an input for seat %d at turn %d, which was never played", log[0].Seat, log[0].Tick)
 	case tick != last || !sameResult(result, f.header.GetResult()):
 		return fmt.Errorf("the replay's result differs from its recording at turn %d", tick)
 	}

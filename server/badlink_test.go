@@ -1,10 +1,10 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"net"
-	"slices"
 	"sync"
 	"time"
 )
@@ -15,6 +15,8 @@ type badLink struct {
 	w *world
 	// Each way takes oneWay, give or take up to jitter.
 	oneWay, jitter time.Duration
+	// Bytes that match old are changed to new on the way.
+	old, new []byte
 
 	mu      sync.Mutex
 	dice    *rand.Rand
@@ -59,7 +61,7 @@ func (l *badLink) carry(from, to net.Conn) {
 		defer close(flight)
 		for buffer := make([]byte, 4096); ; {
 			n, err := from.Read(buffer)
-			flight <- packet{slices.Clone(buffer[:n]), l.arrival()}
+			flight <- packet{bytes.ReplaceAll(buffer[:n], l.old, l.new), l.arrival()}
 			if err != nil {
 				return
 			}

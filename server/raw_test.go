@@ -26,6 +26,7 @@ type raw struct {
 	mu       sync.Mutex
 	frames   [][]byte
 	messages []*pb.ServerMessage
+	arrivals []time.Time
 	taken    int
 	// react is called with each message, by the goroutine that reads.
 	react func(*pb.ServerMessage)
@@ -70,6 +71,7 @@ func (r *raw) read() {
 		}
 		r.mu.Lock()
 		r.frames, r.messages = append(r.frames, data), append(r.messages, message)
+		r.arrivals = append(r.arrivals, time.Now())
 		react := r.react
 		r.mu.Unlock()
 		if react != nil {
@@ -164,6 +166,12 @@ func (r *raw) bytes() [][]byte {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.frames)
+}
+
+func (r *raw) arrival(snapshot *pb.Snapshot) time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.arrivals[slices.IndexFunc(r.messages, func(m *pb.ServerMessage) bool { return m.GetSnapshot() == snapshot })]
 }
 
 // closeCode waits for the server to hang up.

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"encoding/binary"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -57,6 +59,39 @@ func TestPredictingBotsFinishASetOverABadLink(t *testing.T) {
 		t.Logf("of %d inputs, %d were late and %d over 8 ticks early", timed.Load(), late.Load(), far.Load())
 		assert.Less(t, late.Load()+far.Load(), timed.Load()/20)
 	})
+}
+
+// The client is told a tick interval that is 2% out, which is how the real one looks by its own clock.
+func TestAClockThatIsTwoPercentOffKeepsABoundedLead(t *testing.T) {
+	for _, drift := range []float64{0.98, 1.02} {
+		inWorld(t, Config{Games: []lockstep.Game{&testgame.Game{Ticks: 3600}}}, func(t *testing.T, w *world) {
+			link, intervalNs := w.badLink(60*time.Millisecond, 0, 0), uint64(time.Second/60)
+			link.old, link.new = binary.AppendUvarint(nil, intervalNs), binary.AppendUvarint(nil, uint64(float64(intervalNs)*drift))
+			a, b := w.connect(client.Options{HTTPClient: httpOver(link.dial)}), w.guest("b")
+			id := w.invite("test", a, b)
+			var leads []int32
+			room := w.join(a, id, client.Handlers{
+				Status: func(_ *client.Room, s *pb.RoomStatus) {
+					assert.InDelta(t, float64(intervalNs)*drift, s.GetTickIntervalNs(), 1)
+				},
+				Frame: func(tick uint32, _ lockstep.Match) uint32 { return tick / 20 % 2 },
+				Snapshot: func(_ *client.Room, s *pb.Snapshot) {
+					if s.GetTiming() != nil {
+						leads = append(leads, s.GetTiming().GetLead())
+					}
+				},
+			})
+			opponent, _ := w.signIn(b.Token())
+			opponent.send(&pb.Join{RoomId: id})
+			w.result(room)
+
+			assert.Greater(t, len(leads), 240)
+			assert.GreaterOrEqual(t, slices.Min(leads), int32(0), "every press is played on its own tick")
+			assert.LessOrEqual(t, slices.Max(leads), int32(5))
+			assert.Len(t, every[*pb.Snapshot](opponent), 3600)
+			assert.Len(t, every[*pb.Welcome](opponent), 1)
+		})
+	}
 }
 
 func TestATokenAloneFindsTheMatchAgainAndReplacesTheFirstLogin(t *testing.T) {

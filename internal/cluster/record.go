@@ -7,6 +7,7 @@ import (
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/match"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
+	"github.com/matchd/matchd/replay"
 )
 
 // liveRecord is a stored room as a host opens it.
@@ -29,17 +30,12 @@ func liveRecord(stored *records.Room) match.Record {
 
 func liveCheckpoint(stored *records.Checkpoint) *match.Checkpoint {
 	c := &match.Checkpoint{
-		Checkpoint: lockstep.Checkpoint{Tick: stored.GetTick(), State: stored.GetState()},
+		Checkpoint: lockstep.Checkpoint{Tick: stored.GetTick(), State: stored.GetState(), Log: replay.Log(stored.GetLog())},
 		Paused:     stored.GetPaused(),
 	}
 	for _, seat := range stored.GetSeats() {
 		c.Private, c.Quits = append(c.Private, seat.GetPrivate()), append(c.Quits, lockstep.Quit(seat.GetQuit()))
 		c.Disconnects = append(c.Disconnects, seat.GetDisconnects())
-	}
-	for _, in := range stored.GetLog() {
-		c.Log = append(c.Log, lockstep.Entry{Tick: in.GetTick(), Seat: int(in.GetSeat()), Input: lockstep.Input{
-			Buttons: in.GetButtons(), Command: in.GetCommand(), Quit: lockstep.Quit(in.GetQuit()),
-		}})
 	}
 	return c
 }
@@ -48,16 +44,10 @@ func storedCheckpoint(c *match.Checkpoint) *records.Checkpoint {
 	if c == nil {
 		return nil
 	}
-	stored := &records.Checkpoint{Tick: c.Tick, State: c.State, Paused: c.Paused}
+	stored := &records.Checkpoint{Tick: c.Tick, State: c.State, Log: replay.Inputs(c.Log), Paused: c.Paused}
 	for seat, private := range c.Private {
 		stored.Seats = append(stored.Seats,
 			&records.SeatCheckpoint{Private: private, Quit: pb.Quit(c.Quits[seat]), Disconnects: c.Disconnects[seat]})
-	}
-	for _, entry := range c.Log {
-		stored.Log = append(stored.Log, &pb.ReplayInput{
-			Tick: entry.Tick, Seat: uint32(entry.Seat),
-			Buttons: entry.Input.Buttons, Command: entry.Input.Command, Quit: pb.Quit(entry.Input.Quit),
-		})
 	}
 	return stored
 }

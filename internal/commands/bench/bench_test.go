@@ -1,0 +1,50 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestATickCountsOnceAndOnlyIfBothPlayersGotIt(t *testing.T) {
+	for seed := range uint64(100) {
+		dice := rand.New(rand.NewPCG(seed, 0))
+		var streams [2][]uint32
+		for tick := uint32(1); tick < 100; tick++ {
+			for seat := range streams {
+				if dice.IntN(5) > 0 {
+					streams[seat] = append(streams[seat], tick)
+				}
+			}
+		}
+		want := slices.DeleteFunc(slices.Clone(streams[0]), func(tick uint32) bool { return !slices.Contains(streams[1], tick) })
+
+		var (
+			got     ticksGot
+			counted []uint32
+		)
+		for len(streams[0])+len(streams[1]) > 0 {
+			if seat := dice.IntN(2); len(streams[seat]) > 0 {
+				tick := streams[seat][0]
+				if streams[seat] = streams[seat][1:]; got.add(seat, tick) {
+					counted = append(counted, tick)
+				}
+				assert.False(t, got.add(seat, tick))
+			}
+		}
+		assert.Equal(t, want, counted, "seed %d", seed)
+	}
+}
+
+func TestPercentilesAreWithinOnePercent(t *testing.T) {
+	var h histogram
+	assert.Zero(t, h.milliseconds())
+	for ms := range 1000 {
+		h.add(time.Duration(ms+1) * time.Millisecond)
+	}
+	got := h.milliseconds()
+	assert.InEpsilonSlice(t, []float64{500, 900, 990, 1000}, []float64{got.P50, got.P90, got.P99, got.Max}, 0.0101)
+}
