@@ -13,7 +13,7 @@ const (
 	InputDelayTicks = 2
 	// repeatTicks is the longest gap between inputs. The server lets go of the buttons at twice that.
 	repeatTicks = 15
-	// maxFramesAtOnce bounds the catching up after a stall. Older frames would be late anyway.
+	// maxFramesAtOnce bounds the catching up. After a longer stall, the missed frames would be late anyway.
 	maxFramesAtOnce = 4
 	// idleInterval is how often frames are looked for while the room's clock is not running.
 	idleInterval = 20 * time.Millisecond
@@ -82,7 +82,11 @@ func (r *Room) playFrames(inputs []*pb.Input, now time.Time) []*pb.Input {
 	}
 	// With no word from the server for so long, a stamp could be too early for it.
 	latest = min(latest, r.tick+lockstep.MaxLeadTicks)
-	for stamp := max(r.sender.frame+1, max(latest, maxFramesAtOnce)-maxFramesAtOnce+1); stamp <= latest; stamp++ {
+	first := r.sender.frame + 1
+	if r.sender.frame == 0 || latest >= first+maxFramesAtOnce {
+		first = latest
+	}
+	for stamp := first; stamp <= latest; stamp++ {
 		tick := max(stamp, InputDelayTicks) - InputDelayTicks
 		var predicted lockstep.Match
 		if r.prediction != nil {
