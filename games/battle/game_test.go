@@ -110,7 +110,7 @@ func TestTheSchemasEnumsHaveTheSimsNumbers(t *testing.T) {
 		"DAMAGE": battle.EventDamage, "COST": battle.EventCost, "HEAL": battle.EventHeal, "STATUS": battle.EventStatus,
 		"STATUS_END": battle.EventStatusEnd, "STATS": battle.EventStats, "COOLDOWNS": battle.EventCooldowns,
 		"STUNNED": battle.EventStunned, "EXTRA_TURN": battle.EventExtraTurn, "RAGE": battle.EventRage,
-		"REVIVE": battle.EventRevive, "CONCEDE": battle.EventConcede,
+		"REVIVE": battle.EventRevive, "CONCEDE": battle.EventConcede, "WEAPON": battle.EventWeapon, "PASSIVE": battle.EventPassive,
 	} {
 		assert.Equal(t, "BATTLE_EVENT_KIND_"+want, matchdv1.BattleEventKind(kind).String())
 	}

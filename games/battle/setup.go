@@ -1,6 +1,7 @@
 package battle
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -25,21 +26,38 @@ func sideMessage(side battle.Side) *matchdv1.BattleSide {
 			message.Skills = append(message.Skills, skillMessage(skill))
 		}
 	}
+	message.Weapons = moduleMessages(side.Weapons[:], battle.FirstWeaponSlot)
+	message.Passives = moduleMessages(side.Passives[:], battle.FirstPassiveSlot)
 	return message
 }
 
-func skillMessage(skill *battle.Skill) *matchdv1.BattleSkill {
-	message := &matchdv1.BattleSkill{
-		Id: skill.ID, Name: skill.Name, Slot: uint32(skill.Slot), Grade: matchdv1.BattleGrade(skill.Grade),
-		Cooldown: skill.Cooldown,
+func moduleMessages(row []*battle.Module, firstSlot int) (messages []*matchdv1.BattleModule) {
+	for i, m := range row {
+		if m != nil {
+			messages = append(messages, &matchdv1.BattleModule{
+				Id: m.ID, Name: m.Name, Slot: uint32(firstSlot + i), Level: uint32(m.Level),
+				Cooldown: m.Cooldown, Effects: effectMessages(m.Effects),
+			})
+		}
 	}
-	for _, e := range skill.Effects {
-		message.Effects = append(message.Effects, &matchdv1.BattleEffect{
+	return messages
+}
+
+func skillMessage(skill *battle.Skill) *matchdv1.BattleSkill {
+	return &matchdv1.BattleSkill{
+		Id: skill.ID, Name: skill.Name, Slot: uint32(skill.Slot), Grade: matchdv1.BattleGrade(skill.Grade),
+		Cooldown: skill.Cooldown, Effects: effectMessages(skill.Effects),
+	}
+}
+
+func effectMessages(effects []battle.Effect) (messages []*matchdv1.BattleEffect) {
+	for _, e := range effects {
+		messages = append(messages, &matchdv1.BattleEffect{
 			Type: e.Type, Status: e.Status.String(), ValueBp: e.Value, ExtraBp: e.Extra, Count: e.Count,
 			Duration: e.Duration, HpBelow: e.HPBelow, IgnoreDef: e.IgnoreDef,
 		})
 	}
-	return message
+	return messages
 }
 
 // decodeSide leaves the checking of ranges to the sim.
@@ -59,21 +77,40 @@ func decodeSide(encoded []byte) (battle.Side, error) {
 		}
 		side.Skills[slot-1] = decodeSkill(skill)
 	}
-	return side, nil
+	return side, errors.Join(
+		decodeModules(side.Weapons[:], battle.FirstWeaponSlot, message.GetWeapons()),
+		decodeModules(side.Passives[:], battle.FirstPassiveSlot, message.GetPassives()))
+}
+
+func decodeModules(row []*battle.Module, firstSlot uint32, messages []*matchdv1.BattleModule) error {
+	for _, m := range messages {
+		at := m.GetSlot() - firstSlot // A slot below the first wraps round, far past the last.
+		if at >= uint32(len(row)) || row[at] != nil {
+			return fmt.Errorf("module %q: slot %d is taken or does not exist", m.GetId(), m.GetSlot())
+		}
+		row[at] = &battle.Module{
+			ID: m.GetId(), Name: m.GetName(), Level: int(m.GetLevel()), Cooldown: m.GetCooldown(), Effects: decodeEffects(m.GetEffects()),
+		}
+	}
+	return nil
 }
 
 func decodeSkill(message *matchdv1.BattleSkill) *battle.Skill {
-	skill := &battle.Skill{
+	return &battle.Skill{
 		ID: message.GetId(), Name: message.GetName(), Slot: int(message.GetSlot()),
 		Grade: battle.Grade(narrow(message.GetGrade())), Cooldown: message.GetCooldown(),
+		Effects: decodeEffects(message.GetEffects()),
 	}
-	for _, e := range message.GetEffects() {
-		skill.Effects = append(skill.Effects, battle.Effect{
+}
+
+func decodeEffects(messages []*matchdv1.BattleEffect) (effects []battle.Effect) {
+	for _, e := range messages {
+		effects = append(effects, battle.Effect{
 			Type: e.GetType(), Status: battle.StatusNamed(e.GetStatus()), Value: e.GetValueBp(), Extra: e.GetExtraBp(),
 			Count: e.GetCount(), Duration: e.GetDuration(), HPBelow: e.GetHpBelow(), IgnoreDef: e.GetIgnoreDef(),
 		})
 	}
-	return skill
+	return effects
 }
 
 // narrow keeps an unknown enum value unknown, where a conversion could wrap it round to a known one.

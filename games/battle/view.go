@@ -44,6 +44,12 @@ func creatureMessage(side *battle.Side, view *battle.View) *matchdv1.BattleCreat
 		}
 		message.Skills = append(message.Skills, state)
 	}
+	for i, weapon := range side.Weapons {
+		if left := view.WeaponCooldowns[i]; weapon != nil {
+			state := &matchdv1.BattleSkillState{Slot: uint32(battle.FirstWeaponSlot + i), Cooldown: left, Ready: left == 0}
+			message.Weapons = append(message.Weapons, state)
+		}
+	}
 	for _, s := range view.Statuses {
 		message.Statuses = append(message.Statuses, &matchdv1.BattleStatus{
 			Status: s.Kind.String(), Debuff: s.Kind.Debuff(), Value: s.Value, Turns: s.Turns, Tally: s.Tally,

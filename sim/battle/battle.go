@@ -79,6 +79,9 @@ func New(sides [2]Side, seed Seed) (*Battle, error) {
 		for _, skill := range side.Skills {
 			b.loops = b.loops || skill != nil && skill.places(DeathLoop)
 		}
+		for _, m := range side.modules() {
+			b.loops = b.loops || places(m.Effects, DeathLoop)
+		}
 	}
 	return b, nil
 }

@@ -42,6 +42,8 @@ func (b *body) copyFrom(other *body) {
 type creature struct {
 	side     int
 	skills   [Slots]*Skill
+	weapons  [MaxWeapons]*Module
+	passives [MaxPassives]*Module
 	ai       AI
 	favoured int
 
@@ -52,10 +54,13 @@ type creature struct {
 	actsAgain    bool
 	revived      [len(revivals)]bool
 	command      Command
+	// weaponCooldowns are their own: no effect shortens or restores them.
+	weaponCooldowns [MaxWeapons]int64
 }
 
 func newCreature(index int, side *Side) creature {
 	c := creature{side: index, skills: side.Skills, ai: side.AI, favoured: side.favouredSlot()}
+	c.weapons, c.passives = side.Weapons, side.Passives
 	c.Stats = Stats{HP: side.HP, MaxHP: side.HP, ATK: side.ATK, MS: side.MS}
 	c.previousTurn = c.moment
 	return c

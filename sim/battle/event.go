@@ -9,7 +9,7 @@ const (
 	EventAttack EventKind = iota + 1
 	// EventSkill is the use of a skill. What it does follows.
 	EventSkill
-	// EventHit is a skill's ATK hit.
+	// EventHit is a skill's or a weapon's ATK hit.
 	EventHit
 	// EventFixedHit is a skill's fixed damage.
 	EventFixedHit
@@ -32,6 +32,9 @@ const (
 	EventRage
 	EventRevive
 	EventConcede
+	// EventWeapon is a weapon's strike, and EventPassive a passive taking hold. What it does follows.
+	EventWeapon
+	EventPassive
 )
 
 // An Event is something that one side did to a target, which may be itself.
@@ -39,7 +42,7 @@ type Event struct {
 	Turn         int
 	Kind         EventKind
 	Side, Target int
-	// Slot is Side's skill that did it, or 0.
+	// Slot is Side's skill or module that did it, or 0.
 	Slot int
 	// Status is the status placed or ended, or the one that did it.
 	Status StatusKind

@@ -53,12 +53,18 @@ func readSkill(id string, o *datafile.Object) *Skill {
 	if resource := o.Take("resource", datafile.Optional); json.Unmarshal(resource, &skill.Resource) != nil {
 		skill.Resource = string(resource) // It is opaque, so any other value passes as its JSON.
 	}
-	for i, raw := range o.List("effects", datafile.Required) {
-		skill.Effects = append(skill.Effects, readEffect(o.Child(fmt.Sprintf("effects[%d]", i), raw)))
-	}
+	skill.Effects = ReadEffects(o)
 	o.Close()
 	skill.check(o.Report)
 	return skill
+}
+
+// ReadEffects takes the field "effects", for the content files under sim/.
+func ReadEffects(o *datafile.Object) (effects []Effect) {
+	for i, raw := range o.List("effects", datafile.Required) {
+		effects = append(effects, readEffect(o.Child(fmt.Sprintf("effects[%d]", i), raw)))
+	}
+	return effects
 }
 
 func readEffect(o *datafile.Object) Effect {

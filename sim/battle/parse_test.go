@@ -59,7 +59,7 @@ func TestABattleFileGivesTwoSides(t *testing.T) {
 		{"hp": 1, "atk": 2, "ms": 3, "skills": null}]}`))
 	require.NoError(t, err)
 	assert.Equal(t, [2]Side{
-		{"a", MaxStat, 100, 10, [Slots]*Skill{catalog.Skill("dew_sip"), nil, catalog.Skill("tailwind")}, Advanced, Speed},
+		{Name: "a", HP: MaxStat, ATK: 100, MS: 10, Skills: [Slots]*Skill{catalog.Skill("dew_sip"), nil, catalog.Skill("tailwind")}, AI: Advanced, Strategy: Speed},
 		{Name: "side 1", HP: 1, ATK: 2, MS: 3},
 	}, sides)
 }

@@ -32,8 +32,7 @@ func wildSide(d *dice.Dice, hp, atk int64) Side {
 	if side.AI = AI(d.Between(0, 1)); d.Chance(5 * percent) {
 		side.AI = Advanced
 	}
-	for i := range side.Skills {
-		s := &Skill{ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.Between(1, 6)), Cooldown: wild(d, cooldownSpan)}
+	wildEffects := func() (effects []Effect) {
 		for range d.Between(1, maxEffects) {
 			e := Effect{Type: types[d.Between(0, int64(len(types)-1))], HPBelow: max(d.Between(-300, 100), 0)}
 			if d.Chance(One / 3) {
@@ -48,9 +47,25 @@ func wildSide(d *dice.Dice, hp, atk int64) Side {
 				}
 				e.Value = wild(d, statusRules[e.Status].value)
 			}
-			s.Effects = append(s.Effects, e)
+			effects = append(effects, e)
 		}
-		side.Skills[i] = s
+		return effects
+	}
+	for i := range side.Skills {
+		side.Skills[i] = &Skill{
+			ID: "wild", Name: "Wild", Slot: i + 1, Grade: Grade(d.Between(1, 6)), Cooldown: wild(d, cooldownSpan), Effects: wildEffects(),
+		}
+	}
+	armed := d.Chance(One / 4)
+	for _, row := range [][]*Module{side.Weapons[:], side.Passives[:]} {
+		for i := range row {
+			if !armed || d.Chance(One/2) {
+				continue
+			}
+			if effects := wildEffects(); !places(effects, AutoRevive) {
+				row[i] = &Module{ID: "wild", Name: "Wild", Cooldown: wild(d, cooldownSpan), Effects: effects}
+			}
+		}
 	}
 	return side
 }

@@ -17,6 +17,9 @@ type Side struct {
 	Skills   [Slots]*Skill
 	AI       AI
 	Strategy Strategy
+	// Weapons and Passives are an expedition's build, with nil for an empty slot.
+	Weapons  [MaxWeapons]*Module
+	Passives [MaxPassives]*Module
 }
 
 // An AI chooses a side's skill on a turn with no command.
@@ -83,5 +86,8 @@ func (s *Side) check(report datafile.Reporter) {
 			inSkill("slot", fmt.Sprintf("is %d, but the skill is in slot %d", skill.Slot, i+1))
 		}
 		skill.check(inSkill)
+	}
+	for _, m := range s.modules() {
+		m.check(func(field, problem string) { report(fmt.Sprintf("module %q: %s", m.ID, field), problem) })
 	}
 }

@@ -58,9 +58,11 @@ type Effect struct {
 	IgnoreDef bool
 }
 
-func (s *Skill) places(kind StatusKind) bool {
-	for i := range s.Effects {
-		if s.Effects[i].Status == kind {
+func (s *Skill) places(kind StatusKind) bool { return places(s.Effects, kind) }
+
+func places(effects []Effect, kind StatusKind) bool {
+	for i := range effects {
+		if effects[i].Status == kind {
 			return true
 		}
 	}
@@ -86,11 +88,15 @@ func (s *Skill) check(report datafile.Reporter) {
 	}
 	slotSpan.Check("slot", int64(s.Slot), report)
 	cooldownSpan.Check("cooldown", s.Cooldown, report)
-	if len(s.Effects) == 0 || len(s.Effects) > maxEffects {
+	checkEffects(s.Effects, report)
+}
+
+func checkEffects(effects []Effect, report datafile.Reporter) {
+	if len(effects) == 0 || len(effects) > maxEffects {
 		report("effects", fmt.Sprintf("must list 1 to %d effects", maxEffects))
 	}
-	for i := range s.Effects {
-		s.Effects[i].check(func(field, problem string) { report(fmt.Sprintf("effects[%d].%s", i, field), problem) })
+	for i := range effects {
+		effects[i].check(func(field, problem string) { report(fmt.Sprintf("effects[%d].%s", i, field), problem) })
 	}
 }
 

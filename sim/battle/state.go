@@ -12,9 +12,9 @@ const (
 	// maxGauge is a full threshold and one more step at the highest rate.
 	maxGauge = 4 * MaxStat
 	// maxStatuses allows for every effect of both sides placing one and, at random, three more.
-	maxStatuses = 2*Slots*maxEffects*4 + 2
+	maxStatuses = 2*lastSlot*maxEffects*4 + 2
 	// maxHits is more than a battle can land.
-	maxHits = 2 * MaxTurns * maxEffects * maxCount
+	maxHits = lastSlot * MaxTurns * maxEffects * maxCount
 )
 
 // AppendState encodes all that the next turns depend on, the dice and the commands included. The
@@ -111,6 +111,11 @@ func (cr *creature) code(c *codec) {
 	for i := range cr.revived {
 		codeBool(c, "revival", &cr.revived[i])
 	}
+	for i, weapon := range cr.weapons {
+		if weapon != nil {
+			codeInt(c, "weapon cooldown", &cr.weaponCooldowns[i], 0, Lasting)
+		}
+	}
 	statuses := len(cr.statuses)
 	codeInt(c, "status count", &statuses, 0, maxStatuses)
 	if c.reading {
@@ -141,6 +146,6 @@ func (s *Status) code(c *codec) {
 	codeInt(c, "status turns", &s.Turns, 0, Lasting)
 	codeInt(c, "status tally", &s.Tally, 0, tally)
 	codeInt(c, "status side", &s.Source.Side, 0, 1)
-	codeInt(c, "status slot", &s.Source.Slot, 0, Slots)
+	codeInt(c, "status slot", &s.Source.Slot, 0, lastSlot)
 	codeInt(c, "status effect", &s.Source.effect, 0, maxEffects-1)
 }

@@ -8,14 +8,13 @@ func (b *Battle) playTurn() {
 
 // openTurn plays a turn up to the choice of a skill, and reports whether there is one to make.
 func (b *Battle) openTurn() bool {
-	b.turn++
+	if b.turn++; b.turn == 1 && b.applyPassives() {
+		return false
+	}
 	c := b.nextActor()
 	b.actor = c
 	b.turnStart[c.side].moment = c.moment
-	if b.loops {
-		b.turnStart[0].copyFrom(&b.creatures[0].body)
-		b.turnStart[1].copyFrom(&b.creatures[1].body)
-	}
+	b.saveLoop()
 	c.record.Turns++
 
 	b.expireStatuses(c)
@@ -31,7 +30,15 @@ func (b *Battle) openTurn() bool {
 	return true
 }
 
-// closeTurn plays the rest of a turn: the skill in a slot, or none for 0, and the basic attack.
+// saveLoop keeps what a death loop would bring back.
+func (b *Battle) saveLoop() {
+	if b.loops {
+		b.turnStart[0].copyFrom(&b.creatures[0].body)
+		b.turnStart[1].copyFrom(&b.creatures[1].body)
+	}
+}
+
+// closeTurn plays the rest of a turn: the skill in a slot, or none for 0, the weapons and the basic attack.
 func (b *Battle) closeTurn(slot int) {
 	c := b.actor
 	if slot != 0 {
@@ -39,6 +46,9 @@ func (b *Battle) closeTurn(slot int) {
 		if b.settle() {
 			return
 		}
+	}
+	if b.strikeWithWeapons(c) {
+		return
 	}
 	hits := int64(1)
 	if c.has(DoubleHit) {
@@ -61,6 +71,9 @@ func (b *Battle) countDown(c *creature) {
 	}
 	for i, left := range c.cooldowns {
 		c.cooldowns[i] = max(left-1, 0)
+	}
+	for i, left := range c.weaponCooldowns {
+		c.weaponCooldowns[i] = max(left-1, 0)
 	}
 	c.previousTurn = b.turnStart[c.side].moment
 

@@ -9,8 +9,9 @@ type View struct {
 	// ATKModifier and DefModifier are the sums of their statuses, capped.
 	ATKModifier, DefModifier int64
 	// Rage is a fraction of a full bar, and Combo a number of hits.
-	Rage, Combo int64
-	Cooldowns   [Slots]int64
+	Rage, Combo     int64
+	Cooldowns       [Slots]int64
+	WeaponCooldowns [MaxWeapons]int64
 	// Ready marks the skills that it could use if its turn came now, and Spent the Mystic ones used.
 	Ready, Spent [Slots]bool
 	// Statuses belongs to the battle, and holds until its next turn.
@@ -27,6 +28,7 @@ func (b *Battle) View(side int) View {
 		CurrentMS: c.currentMS(), GaugeRate: c.gaugeRate(), Gauge: c.gauge,
 		ATKModifier: c.attackModifier(), DefModifier: c.defenceModifier(),
 		Rage: c.rage, Combo: c.combo, Cooldowns: c.cooldowns, Statuses: c.statuses, Command: c.command,
+		WeaponCooldowns: c.weaponCooldowns,
 	}
 	for i, skill := range c.skills {
 		view.Ready[i] = c.ready(i+1, c.record.Turns+1)

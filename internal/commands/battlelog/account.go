@@ -16,6 +16,7 @@ type event struct {
 	Side     uint32 `json:"side"`
 	Kind     string `json:"kind"`
 	Skill    string `json:"skill,omitempty"`
+	Module   string `json:"module,omitempty"`
 	Status   string `json:"status,omitempty"`
 	Target   uint32 `json:"target"`
 	Amount   int64  `json:"amount"`
@@ -39,7 +40,7 @@ func (l Log) Account() Account {
 	for _, e := range l.Events.GetEvents() {
 		a.Events = append(a.Events, event{
 			Turn: e.GetTurn(), Side: e.GetSide(), Kind: word(e.GetKind().String(), "BATTLE_EVENT_KIND_"),
-			Skill: l.Skill(e).GetId(), Status: e.GetStatus(), Target: e.GetTarget(),
+			Skill: l.Skill(e).GetId(), Module: l.module(e).GetId(), Status: e.GetStatus(), Target: e.GetTarget(),
 			Amount: e.GetAmount(), Turns: e.GetTurns(), Crit: e.GetCrit(), Dodged: e.GetDodged(), Blocked: e.GetBlocked(),
 			HPBefore: e.GetHpBefore(), HPAfter: e.GetHpAfter(),
 		})

@@ -3,8 +3,10 @@
 package battlelog
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +27,9 @@ func (l Log) Print(w io.Writer, out *console.Console) {
 		fmt.Fprintf(w, "%s  HP %d  ATK %d  MS %d", out.Paint(console.Bold, l.name(uint32(i))), side.GetHp(), side.GetAtk(), side.GetMs())
 		for _, skill := range side.GetSkills() {
 			fmt.Fprintf(w, "  [%s]", skill.GetName())
+		}
+		for _, m := range modules(side) {
+			fmt.Fprintf(w, "  <%s %d>", m.GetName(), m.GetLevel())
 		}
 		fmt.Fprintln(w)
 	}
@@ -57,6 +62,25 @@ func (l Log) Skill(e *matchdv1.BattleEvent) *matchdv1.BattleSkill {
 	return nil
 }
 
+func modules(side *matchdv1.BattleSide) []*matchdv1.BattleModule {
+	return slices.Concat(side.GetWeapons(), side.GetPassives())
+}
+
+// module returns the weapon or passive that an event names, or nil.
+func (l Log) module(e *matchdv1.BattleEvent) *matchdv1.BattleModule {
+	for _, m := range modules(l.Intro.GetSides()[e.GetSide()]) {
+		if m.GetSlot() == e.GetSlot() {
+			return m
+		}
+	}
+	return nil
+}
+
+// source names the skill or module that an event names.
+func (l Log) source(e *matchdv1.BattleEvent) string {
+	return cmp.Or(l.Skill(e).GetName(), l.module(e).GetName())
+}
+
 // Names tells two sides of the same name apart.
 func Names(first, second string) [2]string {
 	if first == second {
@@ -76,13 +100,17 @@ func (l Log) describe(e *matchdv1.BattleEvent) (console.Colour, string) {
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_ATTACK:
 		return console.Red, fmt.Sprintf("%s attacks %s%s", side, target, outcome(e))
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_HIT, matchdv1.BattleEventKind_BATTLE_EVENT_KIND_FIXED_HIT:
-		return console.Red, fmt.Sprintf("%s hits %s%s", l.Skill(e).GetName(), target, outcome(e))
+		return console.Red, fmt.Sprintf("%s hits %s%s", l.source(e), target, outcome(e))
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_DAMAGE:
 		return console.Red, fmt.Sprintf("%s hurts %s%s", status, target, outcome(e))
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_COST:
 		return console.Red, fmt.Sprintf("%s pays %d HP%s", target, e.GetAmount(), through(status))
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_SKILL:
-		return console.Bold, fmt.Sprintf("%s uses %s", side, l.Skill(e).GetName())
+		return console.Bold, fmt.Sprintf("%s uses %s", side, l.source(e))
+	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_WEAPON:
+		return console.Bold, fmt.Sprintf("%s strikes with %s", side, l.source(e))
+	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_PASSIVE:
+		return console.Bold, fmt.Sprintf("%s's %s takes hold", side, l.source(e))
 	case matchdv1.BattleEventKind_BATTLE_EVENT_KIND_HEAL:
 		if e.GetBlocked() {
 			return console.Yellow, target + " cannot be healed"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/matchd/matchd/internal/commands/jsonfile"
 	"github.com/matchd/matchd/sim/battle"
+	"github.com/matchd/matchd/sim/expedition"
 	"github.com/matchd/matchd/sim/story"
 )
 
@@ -34,6 +35,11 @@ func LoadStory(path string, catalog *battle.Catalog) (story.Story, error) {
 // LoadEvents reads the events at a path. An empty path gives the default events.
 func LoadEvents(path string, catalog *battle.Catalog) (story.Events, error) {
 	return readContent(path, catalog, story.DefaultEvents, story.ParseEvents)
+}
+
+// LoadExpedition reads the stages and modules at a path. An empty path gives the default ones.
+func LoadExpedition(path string, catalog *battle.Catalog) (*expedition.Content, error) {
+	return readContent(path, catalog, expedition.Default, expedition.Parse)
 }
 
 func readContent[T any](

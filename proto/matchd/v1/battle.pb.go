@@ -195,9 +195,9 @@ const (
 	BattleEventKind_BATTLE_EVENT_KIND_ATTACK BattleEventKind = 1
 	// A skill is used. What it does follows.
 	BattleEventKind_BATTLE_EVENT_KIND_SKILL BattleEventKind = 2
-	// A skill's ATK hit.
+	// A skill's or a weapon's ATK hit.
 	BattleEventKind_BATTLE_EVENT_KIND_HIT BattleEventKind = 3
-	// A skill's fixed damage.
+	// A skill's or a weapon's fixed damage.
 	BattleEventKind_BATTLE_EVENT_KIND_FIXED_HIT BattleEventKind = 4
 	// A status's damage: over time, reflected, countered or delayed.
 	BattleEventKind_BATTLE_EVENT_KIND_DAMAGE BattleEventKind = 5
@@ -221,6 +221,9 @@ const (
 	// Status says how. "death_loop" also brings back the statuses and cooldowns of the turn's start.
 	BattleEventKind_BATTLE_EVENT_KIND_REVIVE  BattleEventKind = 15
 	BattleEventKind_BATTLE_EVENT_KIND_CONCEDE BattleEventKind = 16
+	// A weapon strikes, or a passive takes hold. What it does follows, with the same slot.
+	BattleEventKind_BATTLE_EVENT_KIND_WEAPON  BattleEventKind = 17
+	BattleEventKind_BATTLE_EVENT_KIND_PASSIVE BattleEventKind = 18
 )
 
 // Enum value maps for BattleEventKind.
@@ -243,6 +246,8 @@ var (
 		14: "BATTLE_EVENT_KIND_RAGE",
 		15: "BATTLE_EVENT_KIND_REVIVE",
 		16: "BATTLE_EVENT_KIND_CONCEDE",
+		17: "BATTLE_EVENT_KIND_WEAPON",
+		18: "BATTLE_EVENT_KIND_PASSIVE",
 	}
 	BattleEventKind_value = map[string]int32{
 		"BATTLE_EVENT_KIND_UNSPECIFIED": 0,
@@ -262,6 +267,8 @@ var (
 		"BATTLE_EVENT_KIND_RAGE":        14,
 		"BATTLE_EVENT_KIND_REVIVE":      15,
 		"BATTLE_EVENT_KIND_CONCEDE":     16,
+		"BATTLE_EVENT_KIND_WEAPON":      17,
+		"BATTLE_EVENT_KIND_PASSIVE":     18,
 	}
 )
 
@@ -456,9 +463,12 @@ type BattleSide struct {
 	// Speed: how fast its gauge fills.
 	Ms int64 `protobuf:"varint,4,opt,name=ms,proto3" json:"ms,omitempty"`
 	// One a slot at most, in slot order.
-	Skills        []*BattleSkill `protobuf:"bytes,5,rep,name=skills,proto3" json:"skills,omitempty"`
-	Ai            BattleAi       `protobuf:"varint,6,opt,name=ai,proto3,enum=matchd.v1.BattleAi" json:"ai,omitempty"`
-	Strategy      BattleStrategy `protobuf:"varint,7,opt,name=strategy,proto3,enum=matchd.v1.BattleStrategy" json:"strategy,omitempty"`
+	Skills   []*BattleSkill `protobuf:"bytes,5,rep,name=skills,proto3" json:"skills,omitempty"`
+	Ai       BattleAi       `protobuf:"varint,6,opt,name=ai,proto3,enum=matchd.v1.BattleAi" json:"ai,omitempty"`
+	Strategy BattleStrategy `protobuf:"varint,7,opt,name=strategy,proto3,enum=matchd.v1.BattleStrategy" json:"strategy,omitempty"`
+	// An expedition's build: at most 5 of each, in slot order.
+	Weapons       []*BattleModule `protobuf:"bytes,8,rep,name=weapons,proto3" json:"weapons,omitempty"`
+	Passives      []*BattleModule `protobuf:"bytes,9,rep,name=passives,proto3" json:"passives,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -542,6 +552,109 @@ func (x *BattleSide) GetStrategy() BattleStrategy {
 	return BattleStrategy_BATTLE_STRATEGY_UNSPECIFIED
 }
 
+func (x *BattleSide) GetWeapons() []*BattleModule {
+	if x != nil {
+		return x.Weapons
+	}
+	return nil
+}
+
+func (x *BattleSide) GetPassives() []*BattleModule {
+	if x != nil {
+		return x.Passives
+	}
+	return nil
+}
+
+// BattleModule is a weapon or a passive. A ready weapon strikes between its owner's skill and basic
+// attack. A passive's effects apply once, at the start of turn 1.
+type BattleModule struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An evolved weapon has its evolution's id and name.
+	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// What events call it: 4 to 8 for a weapon, and 9 to 13 for a passive.
+	Slot  uint32 `protobuf:"varint,3,opt,name=slot,proto3" json:"slot,omitempty"`
+	Level uint32 `protobuf:"varint,4,opt,name=level,proto3" json:"level,omitempty"`
+	// A weapon's: its owner's turns from one strike to the next.
+	Cooldown      int64           `protobuf:"varint,5,opt,name=cooldown,proto3" json:"cooldown,omitempty"`
+	Effects       []*BattleEffect `protobuf:"bytes,6,rep,name=effects,proto3" json:"effects,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BattleModule) Reset() {
+	*x = BattleModule{}
+	mi := &file_matchd_v1_battle_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BattleModule) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BattleModule) ProtoMessage() {}
+
+func (x *BattleModule) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_battle_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BattleModule.ProtoReflect.Descriptor instead.
+func (*BattleModule) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *BattleModule) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *BattleModule) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *BattleModule) GetSlot() uint32 {
+	if x != nil {
+		return x.Slot
+	}
+	return 0
+}
+
+func (x *BattleModule) GetLevel() uint32 {
+	if x != nil {
+		return x.Level
+	}
+	return 0
+}
+
+func (x *BattleModule) GetCooldown() int64 {
+	if x != nil {
+		return x.Cooldown
+	}
+	return 0
+}
+
+func (x *BattleModule) GetEffects() []*BattleEffect {
+	if x != nil {
+		return x.Effects
+	}
+	return nil
+}
+
 type BattleSkill struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -561,7 +674,7 @@ type BattleSkill struct {
 
 func (x *BattleSkill) Reset() {
 	*x = BattleSkill{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[3]
+	mi := &file_matchd_v1_battle_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +686,7 @@ func (x *BattleSkill) String() string {
 func (*BattleSkill) ProtoMessage() {}
 
 func (x *BattleSkill) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[3]
+	mi := &file_matchd_v1_battle_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +699,7 @@ func (x *BattleSkill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleSkill.ProtoReflect.Descriptor instead.
 func (*BattleSkill) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{3}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *BattleSkill) GetId() string {
@@ -668,7 +781,7 @@ type BattleEffect struct {
 
 func (x *BattleEffect) Reset() {
 	*x = BattleEffect{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[4]
+	mi := &file_matchd_v1_battle_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -680,7 +793,7 @@ func (x *BattleEffect) String() string {
 func (*BattleEffect) ProtoMessage() {}
 
 func (x *BattleEffect) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[4]
+	mi := &file_matchd_v1_battle_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -693,7 +806,7 @@ func (x *BattleEffect) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleEffect.ProtoReflect.Descriptor instead.
 func (*BattleEffect) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{4}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *BattleEffect) GetType() string {
@@ -766,7 +879,7 @@ type BattleIntro struct {
 
 func (x *BattleIntro) Reset() {
 	*x = BattleIntro{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[5]
+	mi := &file_matchd_v1_battle_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +891,7 @@ func (x *BattleIntro) String() string {
 func (*BattleIntro) ProtoMessage() {}
 
 func (x *BattleIntro) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[5]
+	mi := &file_matchd_v1_battle_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +904,7 @@ func (x *BattleIntro) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleIntro.ProtoReflect.Descriptor instead.
 func (*BattleIntro) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{5}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *BattleIntro) GetSides() []*BattleSide {
@@ -831,7 +944,7 @@ type BattleView struct {
 
 func (x *BattleView) Reset() {
 	*x = BattleView{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[6]
+	mi := &file_matchd_v1_battle_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -843,7 +956,7 @@ func (x *BattleView) String() string {
 func (*BattleView) ProtoMessage() {}
 
 func (x *BattleView) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[6]
+	mi := &file_matchd_v1_battle_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -856,7 +969,7 @@ func (x *BattleView) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleView.ProtoReflect.Descriptor instead.
 func (*BattleView) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{6}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BattleView) GetTurn() uint32 {
@@ -907,15 +1020,17 @@ type BattleCreature struct {
 	AtkModifierBp int64 `protobuf:"zigzag64,9,opt,name=atk_modifier_bp,json=atkModifierBp,proto3" json:"atk_modifier_bp,omitempty"`
 	DefModifierBp int64 `protobuf:"zigzag64,10,opt,name=def_modifier_bp,json=defModifierBp,proto3" json:"def_modifier_bp,omitempty"`
 	// In the order of BattleSide.skills.
-	Skills        []*BattleSkillState `protobuf:"bytes,11,rep,name=skills,proto3" json:"skills,omitempty"`
-	Statuses      []*BattleStatus     `protobuf:"bytes,12,rep,name=statuses,proto3" json:"statuses,omitempty"`
+	Skills   []*BattleSkillState `protobuf:"bytes,11,rep,name=skills,proto3" json:"skills,omitempty"`
+	Statuses []*BattleStatus     `protobuf:"bytes,12,rep,name=statuses,proto3" json:"statuses,omitempty"`
+	// In the order of BattleSide.weapons.
+	Weapons       []*BattleSkillState `protobuf:"bytes,13,rep,name=weapons,proto3" json:"weapons,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BattleCreature) Reset() {
 	*x = BattleCreature{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[7]
+	mi := &file_matchd_v1_battle_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -927,7 +1042,7 @@ func (x *BattleCreature) String() string {
 func (*BattleCreature) ProtoMessage() {}
 
 func (x *BattleCreature) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[7]
+	mi := &file_matchd_v1_battle_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -940,7 +1055,7 @@ func (x *BattleCreature) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleCreature.ProtoReflect.Descriptor instead.
 func (*BattleCreature) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{7}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *BattleCreature) GetHp() int64 {
@@ -1027,6 +1142,13 @@ func (x *BattleCreature) GetStatuses() []*BattleStatus {
 	return nil
 }
 
+func (x *BattleCreature) GetWeapons() []*BattleSkillState {
+	if x != nil {
+		return x.Weapons
+	}
+	return nil
+}
+
 type BattleSkillState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Slot  uint32                 `protobuf:"varint,1,opt,name=slot,proto3" json:"slot,omitempty"`
@@ -1042,7 +1164,7 @@ type BattleSkillState struct {
 
 func (x *BattleSkillState) Reset() {
 	*x = BattleSkillState{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[8]
+	mi := &file_matchd_v1_battle_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1054,7 +1176,7 @@ func (x *BattleSkillState) String() string {
 func (*BattleSkillState) ProtoMessage() {}
 
 func (x *BattleSkillState) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[8]
+	mi := &file_matchd_v1_battle_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1067,7 +1189,7 @@ func (x *BattleSkillState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleSkillState.ProtoReflect.Descriptor instead.
 func (*BattleSkillState) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{8}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *BattleSkillState) GetSlot() uint32 {
@@ -1116,7 +1238,7 @@ type BattleStatus struct {
 
 func (x *BattleStatus) Reset() {
 	*x = BattleStatus{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[9]
+	mi := &file_matchd_v1_battle_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1128,7 +1250,7 @@ func (x *BattleStatus) String() string {
 func (*BattleStatus) ProtoMessage() {}
 
 func (x *BattleStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[9]
+	mi := &file_matchd_v1_battle_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1141,7 +1263,7 @@ func (x *BattleStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleStatus.ProtoReflect.Descriptor instead.
 func (*BattleStatus) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{9}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *BattleStatus) GetStatus() string {
@@ -1189,7 +1311,7 @@ type BattleEvents struct {
 
 func (x *BattleEvents) Reset() {
 	*x = BattleEvents{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[10]
+	mi := &file_matchd_v1_battle_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1201,7 +1323,7 @@ func (x *BattleEvents) String() string {
 func (*BattleEvents) ProtoMessage() {}
 
 func (x *BattleEvents) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[10]
+	mi := &file_matchd_v1_battle_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1214,7 +1336,7 @@ func (x *BattleEvents) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleEvents.ProtoReflect.Descriptor instead.
 func (*BattleEvents) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{10}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *BattleEvents) GetEvents() []*BattleEvent {
@@ -1233,7 +1355,7 @@ type BattleEvent struct {
 	Kind   BattleEventKind `protobuf:"varint,2,opt,name=kind,proto3,enum=matchd.v1.BattleEventKind" json:"kind,omitempty"`
 	Side   uint32          `protobuf:"varint,3,opt,name=side,proto3" json:"side,omitempty"`
 	Target uint32          `protobuf:"varint,4,opt,name=target,proto3" json:"target,omitempty"`
-	// The slot of side's skill that did it, or 0.
+	// The slot of side's skill (1 to 3), weapon or passive (BattleModule.slot) that did it, or 0.
 	Slot uint32 `protobuf:"varint,5,opt,name=slot,proto3" json:"slot,omitempty"`
 	// The status placed or ended, or the one that did it. See BattleStatus.status.
 	Status string `protobuf:"bytes,6,opt,name=status,proto3" json:"status,omitempty"`
@@ -1260,7 +1382,7 @@ type BattleEvent struct {
 
 func (x *BattleEvent) Reset() {
 	*x = BattleEvent{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[11]
+	mi := &file_matchd_v1_battle_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1272,7 +1394,7 @@ func (x *BattleEvent) String() string {
 func (*BattleEvent) ProtoMessage() {}
 
 func (x *BattleEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[11]
+	mi := &file_matchd_v1_battle_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1285,7 +1407,7 @@ func (x *BattleEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleEvent.ProtoReflect.Descriptor instead.
 func (*BattleEvent) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{11}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *BattleEvent) GetTurn() uint32 {
@@ -1423,7 +1545,7 @@ type BattleCommand struct {
 
 func (x *BattleCommand) Reset() {
 	*x = BattleCommand{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[12]
+	mi := &file_matchd_v1_battle_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1435,7 +1557,7 @@ func (x *BattleCommand) String() string {
 func (*BattleCommand) ProtoMessage() {}
 
 func (x *BattleCommand) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[12]
+	mi := &file_matchd_v1_battle_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1448,7 +1570,7 @@ func (x *BattleCommand) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleCommand.ProtoReflect.Descriptor instead.
 func (*BattleCommand) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{12}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *BattleCommand) GetKind() isBattleCommand_Kind {
@@ -1524,7 +1646,7 @@ type BattleResult struct {
 
 func (x *BattleResult) Reset() {
 	*x = BattleResult{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[13]
+	mi := &file_matchd_v1_battle_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1536,7 +1658,7 @@ func (x *BattleResult) String() string {
 func (*BattleResult) ProtoMessage() {}
 
 func (x *BattleResult) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[13]
+	mi := &file_matchd_v1_battle_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1549,7 +1671,7 @@ func (x *BattleResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleResult.ProtoReflect.Descriptor instead.
 func (*BattleResult) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{13}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *BattleResult) GetWinner() uint32 {
@@ -1597,7 +1719,7 @@ type BattleRecord struct {
 
 func (x *BattleRecord) Reset() {
 	*x = BattleRecord{}
-	mi := &file_matchd_v1_battle_proto_msgTypes[14]
+	mi := &file_matchd_v1_battle_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1609,7 +1731,7 @@ func (x *BattleRecord) String() string {
 func (*BattleRecord) ProtoMessage() {}
 
 func (x *BattleRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_v1_battle_proto_msgTypes[14]
+	mi := &file_matchd_v1_battle_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1622,7 +1744,7 @@ func (x *BattleRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BattleRecord.ProtoReflect.Descriptor instead.
 func (*BattleRecord) Descriptor() ([]byte, []int) {
-	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{14}
+	return file_matchd_v1_battle_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *BattleRecord) GetHp() int64 {
@@ -1669,7 +1791,7 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x12GetCatalogResponse\x12!\n" +
 	"\fcontent_hash\x18\x01 \x01(\tR\vcontentHash\x12.\n" +
 	"\x06skills\x18\x02 \x03(\v2\x16.matchd.v1.BattleSkillR\x06skills\x12-\n" +
-	"\x06roster\x18\x03 \x03(\v2\x15.matchd.v1.BattleSideR\x06roster\"\xde\x01\n" +
+	"\x06roster\x18\x03 \x03(\v2\x15.matchd.v1.BattleSideR\x06roster\"\xc6\x02\n" +
 	"\n" +
 	"BattleSide\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
@@ -1678,7 +1800,16 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x02ms\x18\x04 \x01(\x03R\x02ms\x12.\n" +
 	"\x06skills\x18\x05 \x03(\v2\x16.matchd.v1.BattleSkillR\x06skills\x12#\n" +
 	"\x02ai\x18\x06 \x01(\x0e2\x13.matchd.v1.BattleAiR\x02ai\x125\n" +
-	"\bstrategy\x18\a \x01(\x0e2\x19.matchd.v1.BattleStrategyR\bstrategy\"\x80\x02\n" +
+	"\bstrategy\x18\a \x01(\x0e2\x19.matchd.v1.BattleStrategyR\bstrategy\x121\n" +
+	"\aweapons\x18\b \x03(\v2\x17.matchd.v1.BattleModuleR\aweapons\x123\n" +
+	"\bpassives\x18\t \x03(\v2\x17.matchd.v1.BattleModuleR\bpassives\"\xab\x01\n" +
+	"\fBattleModule\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04slot\x18\x03 \x01(\rR\x04slot\x12\x14\n" +
+	"\x05level\x18\x04 \x01(\rR\x05level\x12\x1a\n" +
+	"\bcooldown\x18\x05 \x01(\x03R\bcooldown\x121\n" +
+	"\aeffects\x18\x06 \x03(\v2\x17.matchd.v1.BattleEffectR\aeffects\"\x80\x02\n" +
 	"\vBattleSkill\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1707,7 +1838,7 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12/\n" +
 	"\x05sides\x18\x02 \x03(\v2\x19.matchd.v1.BattleCreatureR\x05sides\x122\n" +
 	"\acommand\x18\x03 \x01(\v2\x18.matchd.v1.BattleCommandR\acommand\x12/\n" +
-	"\x06result\x18\x04 \x01(\v2\x17.matchd.v1.BattleResultR\x06result\"\xf7\x02\n" +
+	"\x06result\x18\x04 \x01(\v2\x17.matchd.v1.BattleResultR\x06result\"\xae\x03\n" +
 	"\x0eBattleCreature\x12\x0e\n" +
 	"\x02hp\x18\x01 \x01(\x03R\x02hp\x12\x15\n" +
 	"\x06max_hp\x18\x02 \x01(\x03R\x05maxHp\x12\x10\n" +
@@ -1722,7 +1853,8 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x0fdef_modifier_bp\x18\n" +
 	" \x01(\x12R\rdefModifierBp\x123\n" +
 	"\x06skills\x18\v \x03(\v2\x1b.matchd.v1.BattleSkillStateR\x06skills\x123\n" +
-	"\bstatuses\x18\f \x03(\v2\x17.matchd.v1.BattleStatusR\bstatuses\"n\n" +
+	"\bstatuses\x18\f \x03(\v2\x17.matchd.v1.BattleStatusR\bstatuses\x125\n" +
+	"\aweapons\x18\r \x03(\v2\x1b.matchd.v1.BattleSkillStateR\aweapons\"n\n" +
 	"\x10BattleSkillState\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x1a\n" +
 	"\bcooldown\x18\x02 \x01(\x03R\bcooldown\x12\x14\n" +
@@ -1789,7 +1921,7 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x11BATTLE_GRADE_EPIC\x10\x03\x12\x17\n" +
 	"\x13BATTLE_GRADE_UNIQUE\x10\x04\x12\x1a\n" +
 	"\x16BATTLE_GRADE_LEGENDARY\x10\x05\x12\x17\n" +
-	"\x13BATTLE_GRADE_MYSTIC\x10\x06*\x99\x04\n" +
+	"\x13BATTLE_GRADE_MYSTIC\x10\x06*\xd6\x04\n" +
 	"\x0fBattleEventKind\x12!\n" +
 	"\x1dBATTLE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18BATTLE_EVENT_KIND_ATTACK\x10\x01\x12\x1b\n" +
@@ -1808,7 +1940,9 @@ const file_matchd_v1_battle_proto_rawDesc = "" +
 	"\x1cBATTLE_EVENT_KIND_EXTRA_TURN\x10\r\x12\x1a\n" +
 	"\x16BATTLE_EVENT_KIND_RAGE\x10\x0e\x12\x1c\n" +
 	"\x18BATTLE_EVENT_KIND_REVIVE\x10\x0f\x12\x1d\n" +
-	"\x19BATTLE_EVENT_KIND_CONCEDE\x10\x10*\x83\x01\n" +
+	"\x19BATTLE_EVENT_KIND_CONCEDE\x10\x10\x12\x1c\n" +
+	"\x18BATTLE_EVENT_KIND_WEAPON\x10\x11\x12\x1d\n" +
+	"\x19BATTLE_EVENT_KIND_PASSIVE\x10\x12*\x83\x01\n" +
 	"\fBattleEnding\x12\x1d\n" +
 	"\x19BATTLE_ENDING_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16BATTLE_ENDING_KNOCKOUT\x10\x01\x12\x1c\n" +
@@ -1831,7 +1965,7 @@ func file_matchd_v1_battle_proto_rawDescGZIP() []byte {
 }
 
 var file_matchd_v1_battle_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_matchd_v1_battle_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_matchd_v1_battle_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_matchd_v1_battle_proto_goTypes = []any{
 	(BattleAi)(0),              // 0: matchd.v1.BattleAi
 	(BattleStrategy)(0),        // 1: matchd.v1.BattleStrategy
@@ -1841,44 +1975,49 @@ var file_matchd_v1_battle_proto_goTypes = []any{
 	(*GetCatalogRequest)(nil),  // 5: matchd.v1.GetCatalogRequest
 	(*GetCatalogResponse)(nil), // 6: matchd.v1.GetCatalogResponse
 	(*BattleSide)(nil),         // 7: matchd.v1.BattleSide
-	(*BattleSkill)(nil),        // 8: matchd.v1.BattleSkill
-	(*BattleEffect)(nil),       // 9: matchd.v1.BattleEffect
-	(*BattleIntro)(nil),        // 10: matchd.v1.BattleIntro
-	(*BattleView)(nil),         // 11: matchd.v1.BattleView
-	(*BattleCreature)(nil),     // 12: matchd.v1.BattleCreature
-	(*BattleSkillState)(nil),   // 13: matchd.v1.BattleSkillState
-	(*BattleStatus)(nil),       // 14: matchd.v1.BattleStatus
-	(*BattleEvents)(nil),       // 15: matchd.v1.BattleEvents
-	(*BattleEvent)(nil),        // 16: matchd.v1.BattleEvent
-	(*BattleCommand)(nil),      // 17: matchd.v1.BattleCommand
-	(*BattleResult)(nil),       // 18: matchd.v1.BattleResult
-	(*BattleRecord)(nil),       // 19: matchd.v1.BattleRecord
+	(*BattleModule)(nil),       // 8: matchd.v1.BattleModule
+	(*BattleSkill)(nil),        // 9: matchd.v1.BattleSkill
+	(*BattleEffect)(nil),       // 10: matchd.v1.BattleEffect
+	(*BattleIntro)(nil),        // 11: matchd.v1.BattleIntro
+	(*BattleView)(nil),         // 12: matchd.v1.BattleView
+	(*BattleCreature)(nil),     // 13: matchd.v1.BattleCreature
+	(*BattleSkillState)(nil),   // 14: matchd.v1.BattleSkillState
+	(*BattleStatus)(nil),       // 15: matchd.v1.BattleStatus
+	(*BattleEvents)(nil),       // 16: matchd.v1.BattleEvents
+	(*BattleEvent)(nil),        // 17: matchd.v1.BattleEvent
+	(*BattleCommand)(nil),      // 18: matchd.v1.BattleCommand
+	(*BattleResult)(nil),       // 19: matchd.v1.BattleResult
+	(*BattleRecord)(nil),       // 20: matchd.v1.BattleRecord
 }
 var file_matchd_v1_battle_proto_depIdxs = []int32{
-	8,  // 0: matchd.v1.GetCatalogResponse.skills:type_name -> matchd.v1.BattleSkill
+	9,  // 0: matchd.v1.GetCatalogResponse.skills:type_name -> matchd.v1.BattleSkill
 	7,  // 1: matchd.v1.GetCatalogResponse.roster:type_name -> matchd.v1.BattleSide
-	8,  // 2: matchd.v1.BattleSide.skills:type_name -> matchd.v1.BattleSkill
+	9,  // 2: matchd.v1.BattleSide.skills:type_name -> matchd.v1.BattleSkill
 	0,  // 3: matchd.v1.BattleSide.ai:type_name -> matchd.v1.BattleAi
 	1,  // 4: matchd.v1.BattleSide.strategy:type_name -> matchd.v1.BattleStrategy
-	2,  // 5: matchd.v1.BattleSkill.grade:type_name -> matchd.v1.BattleGrade
-	9,  // 6: matchd.v1.BattleSkill.effects:type_name -> matchd.v1.BattleEffect
-	7,  // 7: matchd.v1.BattleIntro.sides:type_name -> matchd.v1.BattleSide
-	12, // 8: matchd.v1.BattleView.sides:type_name -> matchd.v1.BattleCreature
-	17, // 9: matchd.v1.BattleView.command:type_name -> matchd.v1.BattleCommand
-	18, // 10: matchd.v1.BattleView.result:type_name -> matchd.v1.BattleResult
-	13, // 11: matchd.v1.BattleCreature.skills:type_name -> matchd.v1.BattleSkillState
-	14, // 12: matchd.v1.BattleCreature.statuses:type_name -> matchd.v1.BattleStatus
-	16, // 13: matchd.v1.BattleEvents.events:type_name -> matchd.v1.BattleEvent
-	3,  // 14: matchd.v1.BattleEvent.kind:type_name -> matchd.v1.BattleEventKind
-	4,  // 15: matchd.v1.BattleResult.ending:type_name -> matchd.v1.BattleEnding
-	19, // 16: matchd.v1.BattleResult.sides:type_name -> matchd.v1.BattleRecord
-	5,  // 17: matchd.v1.BattleService.GetCatalog:input_type -> matchd.v1.GetCatalogRequest
-	6,  // 18: matchd.v1.BattleService.GetCatalog:output_type -> matchd.v1.GetCatalogResponse
-	18, // [18:19] is the sub-list for method output_type
-	17, // [17:18] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	8,  // 5: matchd.v1.BattleSide.weapons:type_name -> matchd.v1.BattleModule
+	8,  // 6: matchd.v1.BattleSide.passives:type_name -> matchd.v1.BattleModule
+	10, // 7: matchd.v1.BattleModule.effects:type_name -> matchd.v1.BattleEffect
+	2,  // 8: matchd.v1.BattleSkill.grade:type_name -> matchd.v1.BattleGrade
+	10, // 9: matchd.v1.BattleSkill.effects:type_name -> matchd.v1.BattleEffect
+	7,  // 10: matchd.v1.BattleIntro.sides:type_name -> matchd.v1.BattleSide
+	13, // 11: matchd.v1.BattleView.sides:type_name -> matchd.v1.BattleCreature
+	18, // 12: matchd.v1.BattleView.command:type_name -> matchd.v1.BattleCommand
+	19, // 13: matchd.v1.BattleView.result:type_name -> matchd.v1.BattleResult
+	14, // 14: matchd.v1.BattleCreature.skills:type_name -> matchd.v1.BattleSkillState
+	15, // 15: matchd.v1.BattleCreature.statuses:type_name -> matchd.v1.BattleStatus
+	14, // 16: matchd.v1.BattleCreature.weapons:type_name -> matchd.v1.BattleSkillState
+	17, // 17: matchd.v1.BattleEvents.events:type_name -> matchd.v1.BattleEvent
+	3,  // 18: matchd.v1.BattleEvent.kind:type_name -> matchd.v1.BattleEventKind
+	4,  // 19: matchd.v1.BattleResult.ending:type_name -> matchd.v1.BattleEnding
+	20, // 20: matchd.v1.BattleResult.sides:type_name -> matchd.v1.BattleRecord
+	5,  // 21: matchd.v1.BattleService.GetCatalog:input_type -> matchd.v1.GetCatalogRequest
+	6,  // 22: matchd.v1.BattleService.GetCatalog:output_type -> matchd.v1.GetCatalogResponse
+	22, // [22:23] is the sub-list for method output_type
+	21, // [21:22] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_battle_proto_init() }
@@ -1886,19 +2025,19 @@ func file_matchd_v1_battle_proto_init() {
 	if File_matchd_v1_battle_proto != nil {
 		return
 	}
-	file_matchd_v1_battle_proto_msgTypes[12].OneofWrappers = []any{
+	file_matchd_v1_battle_proto_msgTypes[13].OneofWrappers = []any{
 		(*BattleCommand_Slot)(nil),
 		(*BattleCommand_Hold)(nil),
 		(*BattleCommand_Withdraw)(nil),
 	}
-	file_matchd_v1_battle_proto_msgTypes[13].OneofWrappers = []any{}
+	file_matchd_v1_battle_proto_msgTypes[14].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_v1_battle_proto_rawDesc), len(file_matchd_v1_battle_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

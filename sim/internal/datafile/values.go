@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,7 +36,8 @@ func (s Span) Check(field string, n int64, report Reporter) {
 
 func (s Span) String() string {
 	if s.Fraction {
-		return fmt.Sprintf("a number from %d to %d, where 0.25 is 25%%", s.Low/one, s.High/one)
+		low := strings.TrimSuffix(big.NewRat(s.Low, one).FloatString(4), ".0000")
+		return fmt.Sprintf("a number from %s to %d, where 0.25 is 25%%", low, s.High/one)
 	}
 	return fmt.Sprintf("a whole number from %d to %d", s.Low, s.High)
 }
@@ -88,7 +90,9 @@ func (o *Object) Nested(field string, needed Need, read func(*Object)) {
 // Each reads a list of objects whose length is within a span. A list that may be empty is optional.
 func (o *Object) Each(field string, length Span, read func(*Object)) {
 	list := o.List(field, length.Low > 0)
-	if n := int64(len(list)); n < length.Low || n > length.High {
+	if n := int64(len(list)); length.Low == length.High && n != length.Low {
+		o.Report(field, fmt.Sprintf("must list %d, not %d", length.Low, n))
+	} else if n < length.Low || n > length.High {
 		o.Report(field, fmt.Sprintf("must list %d to %d, not %d", length.Low, length.High, n))
 	}
 	for i, raw := range list[:min(int64(len(list)), length.High)] {

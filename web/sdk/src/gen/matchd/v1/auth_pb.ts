@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file matchd/v1/auth.proto.
  */
 export const file_matchd_v1_auth: GenFile = /*@__PURE__*/
-  fileDesc("ChRtYXRjaGQvdjEvYXV0aC5wcm90bxIJbWF0Y2hkLnYxIiIKElNpZ25Jbkd1ZXN0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkcKE1NpZ25Jbkd1ZXN0UmVzcG9uc2USDQoFdG9rZW4YASABKAkSIQoGcGxheWVyGAIgASgLMhEubWF0Y2hkLnYxLlBsYXllcjJbCgtBdXRoU2VydmljZRJMCgtTaWduSW5HdWVzdBIdLm1hdGNoZC52MS5TaWduSW5HdWVzdFJlcXVlc3QaHi5tYXRjaGQudjEuU2lnbkluR3Vlc3RSZXNwb25zZUI6WjhnaXRodWIuY29tL3NlZWQtMDBhNzczNDEvbWF0Y2hkL3Byb3RvL21hdGNoZC92MTttYXRjaGR2MWIGcHJvdG8z", [file_matchd_v1_rooms]);
+  fileDesc("ChRtYXRjaGQvdjEvYXV0aC5wcm90bxIJbWF0Y2hkLnYxIiIKElNpZ25Jbkd1ZXN0UmVxdWVzdBIMCgRuYW1lGAEgASgJIkcKE1NpZ25Jbkd1ZXN0UmVzcG9uc2USDQoFdG9rZW4YASABKAkSIQoGcGxheWVyGAIgASgLMhEubWF0Y2hkLnYxLlBsYXllciIbChlDcmVhdGVSZWNvdmVyeUNvZGVSZXF1ZXN0IioKGkNyZWF0ZVJlY292ZXJ5Q29kZVJlc3BvbnNlEgwKBGNvZGUYASABKAkiHgoOUmVjb3ZlclJlcXVlc3QSDAoEY29kZRgBIAEoCSJDCg9SZWNvdmVyUmVzcG9uc2USDQoFdG9rZW4YASABKAkSIQoGcGxheWVyGAIgASgLMhEubWF0Y2hkLnYxLlBsYXllciIWChREZWxldGVBY2NvdW50UmVxdWVzdCIXChVEZWxldGVBY2NvdW50UmVzcG9uc2Uy1AIKC0F1dGhTZXJ2aWNlEkwKC1NpZ25Jbkd1ZXN0Eh0ubWF0Y2hkLnYxLlNpZ25Jbkd1ZXN0UmVxdWVzdBoeLm1hdGNoZC52MS5TaWduSW5HdWVzdFJlc3BvbnNlEmEKEkNyZWF0ZVJlY292ZXJ5Q29kZRIkLm1hdGNoZC52MS5DcmVhdGVSZWNvdmVyeUNvZGVSZXF1ZXN0GiUubWF0Y2hkLnYxLkNyZWF0ZVJlY292ZXJ5Q29kZVJlc3BvbnNlEkAKB1JlY292ZXISGS5tYXRjaGQudjEuUmVjb3ZlclJlcXVlc3QaGi5tYXRjaGQudjEuUmVjb3ZlclJlc3BvbnNlElIKDURlbGV0ZUFjY291bnQSHy5tYXRjaGQudjEuRGVsZXRlQWNjb3VudFJlcXVlc3QaIC5tYXRjaGQudjEuRGVsZXRlQWNjb3VudFJlc3BvbnNlQjpaOGdpdGh1Yi5jb20vc2VlZC0wMGE3NzM0MS9tYXRjaGQvcHJvdG8vbWF0Y2hkL3YxO21hdGNoZHYxYgZwcm90bzM", [file_matchd_v1_rooms]);
 
 /**
  * @generated from message matchd.v1.SignInGuestRequest
@@ -58,7 +58,107 @@ export const SignInGuestResponseSchema: GenMessage<SignInGuestResponse> = /*@__P
   messageDesc(file_matchd_v1_auth, 1);
 
 /**
- * AuthService makes guest accounts. A studio's own players bring a JWT, and need no call here.
+ * @generated from message matchd.v1.CreateRecoveryCodeRequest
+ */
+export type CreateRecoveryCodeRequest = Message<"matchd.v1.CreateRecoveryCodeRequest"> & {
+};
+
+/**
+ * Describes the message matchd.v1.CreateRecoveryCodeRequest.
+ * Use `create(CreateRecoveryCodeRequestSchema)` to create a new message.
+ */
+export const CreateRecoveryCodeRequestSchema: GenMessage<CreateRecoveryCodeRequest> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 2);
+
+/**
+ * @generated from message matchd.v1.CreateRecoveryCodeResponse
+ */
+export type CreateRecoveryCodeResponse = Message<"matchd.v1.CreateRecoveryCodeResponse"> & {
+  /**
+   * @generated from field: string code = 1;
+   */
+  code: string;
+};
+
+/**
+ * Describes the message matchd.v1.CreateRecoveryCodeResponse.
+ * Use `create(CreateRecoveryCodeResponseSchema)` to create a new message.
+ */
+export const CreateRecoveryCodeResponseSchema: GenMessage<CreateRecoveryCodeResponse> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 3);
+
+/**
+ * @generated from message matchd.v1.RecoverRequest
+ */
+export type RecoverRequest = Message<"matchd.v1.RecoverRequest"> & {
+  /**
+   * Letter case, spaces and dashes do not matter.
+   *
+   * @generated from field: string code = 1;
+   */
+  code: string;
+};
+
+/**
+ * Describes the message matchd.v1.RecoverRequest.
+ * Use `create(RecoverRequestSchema)` to create a new message.
+ */
+export const RecoverRequestSchema: GenMessage<RecoverRequest> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 4);
+
+/**
+ * @generated from message matchd.v1.RecoverResponse
+ */
+export type RecoverResponse = Message<"matchd.v1.RecoverResponse"> & {
+  /**
+   * @generated from field: string token = 1;
+   */
+  token: string;
+
+  /**
+   * @generated from field: matchd.v1.Player player = 2;
+   */
+  player?: Player | undefined;
+};
+
+/**
+ * Describes the message matchd.v1.RecoverResponse.
+ * Use `create(RecoverResponseSchema)` to create a new message.
+ */
+export const RecoverResponseSchema: GenMessage<RecoverResponse> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 5);
+
+/**
+ * @generated from message matchd.v1.DeleteAccountRequest
+ */
+export type DeleteAccountRequest = Message<"matchd.v1.DeleteAccountRequest"> & {
+};
+
+/**
+ * Describes the message matchd.v1.DeleteAccountRequest.
+ * Use `create(DeleteAccountRequestSchema)` to create a new message.
+ */
+export const DeleteAccountRequestSchema: GenMessage<DeleteAccountRequest> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 6);
+
+/**
+ * @generated from message matchd.v1.DeleteAccountResponse
+ */
+export type DeleteAccountResponse = Message<"matchd.v1.DeleteAccountResponse"> & {
+};
+
+/**
+ * Describes the message matchd.v1.DeleteAccountResponse.
+ * Use `create(DeleteAccountResponseSchema)` to create a new message.
+ */
+export const DeleteAccountResponseSchema: GenMessage<DeleteAccountResponse> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_auth, 7);
+
+/**
+ * AuthService makes, recovers and deletes accounts. A studio's own players sign in with a JWT instead.
+ *
+ * A guest's token lasts 90 days, and renews with use: once it is a day old, SignedIn and the
+ * "Renewed-Token" header of a reply carry a new one to keep.
  *
  * @generated from service matchd.v1.AuthService
  */
@@ -70,6 +170,36 @@ export const AuthService: GenService<{
     methodKind: "unary";
     input: typeof SignInGuestRequestSchema;
     output: typeof SignInGuestResponseSchema;
+  },
+  /**
+   * CreateRecoveryCode makes a guest's code, in place of any earlier one. It is never shown again.
+   *
+   * @generated from rpc matchd.v1.AuthService.CreateRecoveryCode
+   */
+  createRecoveryCode: {
+    methodKind: "unary";
+    input: typeof CreateRecoveryCodeRequestSchema;
+    output: typeof CreateRecoveryCodeResponseSchema;
+  },
+  /**
+   * Recover opens an account on another device. It needs no token, and the code stays valid.
+   *
+   * @generated from rpc matchd.v1.AuthService.Recover
+   */
+  recover: {
+    methodKind: "unary";
+    input: typeof RecoverRequestSchema;
+    output: typeof RecoverResponseSchema;
+  },
+  /**
+   * DeleteAccount erases the caller's profile, history and standings. Their tokens stop working.
+   *
+   * @generated from rpc matchd.v1.AuthService.DeleteAccount
+   */
+  deleteAccount: {
+    methodKind: "unary";
+    input: typeof DeleteAccountRequestSchema;
+    output: typeof DeleteAccountResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_matchd_v1_auth, 0);

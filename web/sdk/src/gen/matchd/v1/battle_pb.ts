@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file matchd/v1/battle.proto.
  */
 export const file_matchd_v1_battle: GenFile = /*@__PURE__*/
-  fileDesc("ChZtYXRjaGQvdjEvYmF0dGxlLnByb3RvEgltYXRjaGQudjEiEwoRR2V0Q2F0YWxvZ1JlcXVlc3QieQoSR2V0Q2F0YWxvZ1Jlc3BvbnNlEhQKDGNvbnRlbnRfaGFzaBgBIAEoCRImCgZza2lsbHMYAiADKAsyFi5tYXRjaGQudjEuQmF0dGxlU2tpbGwSJQoGcm9zdGVyGAMgAygLMhUubWF0Y2hkLnYxLkJhdHRsZVNpZGUitQEKCkJhdHRsZVNpZGUSDAoEbmFtZRgBIAEoCRIKCgJocBgCIAEoAxILCgNhdGsYAyABKAMSCgoCbXMYBCABKAMSJgoGc2tpbGxzGAUgAygLMhYubWF0Y2hkLnYxLkJhdHRsZVNraWxsEh8KAmFpGAYgASgOMhMubWF0Y2hkLnYxLkJhdHRsZUFpEisKCHN0cmF0ZWd5GAcgASgOMhkubWF0Y2hkLnYxLkJhdHRsZVN0cmF0ZWd5Ir8BCgtCYXR0bGVTa2lsbBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgwKBHNsb3QYAyABKA0SJQoFZ3JhZGUYBCABKA4yFi5tYXRjaGQudjEuQmF0dGxlR3JhZGUSEAoIY29vbGRvd24YBSABKAMSKAoHZWZmZWN0cxgGIAMoCzIXLm1hdGNoZC52MS5CYXR0bGVFZmZlY3QSEwoLZGVzY3JpcHRpb24YByABKAkSEAoIcmVzb3VyY2UYCCABKAkilwEKDEJhdHRsZUVmZmVjdBIMCgR0eXBlGAEgASgJEg4KBnN0YXR1cxgCIAEoCRIQCgh2YWx1ZV9icBgDIAEoAxIQCghleHRyYV9icBgEIAEoAxINCgVjb3VudBgFIAEoAxIQCghkdXJhdGlvbhgGIAEoAxIQCghocF9iZWxvdxgHIAEoAxISCgppZ25vcmVfZGVmGAggASgIIlkKC0JhdHRsZUludHJvEiQKBXNpZGVzGAEgAygLMhUubWF0Y2hkLnYxLkJhdHRsZVNpZGUSEQoJdGhyZXNob2xkGAIgASgDEhEKCW1heF90dXJucxgDIAEoDSKYAQoKQmF0dGxlVmlldxIMCgR0dXJuGAEgASgNEigKBXNpZGVzGAIgAygLMhkubWF0Y2hkLnYxLkJhdHRsZUNyZWF0dXJlEikKB2NvbW1hbmQYAyABKAsyGC5tYXRjaGQudjEuQmF0dGxlQ29tbWFuZBInCgZyZXN1bHQYBCABKAsyFy5tYXRjaGQudjEuQmF0dGxlUmVzdWx0IpICCg5CYXR0bGVDcmVhdHVyZRIKCgJocBgBIAEoAxIOCgZtYXhfaHAYAiABKAMSCwoDYXRrGAMgASgDEgoKAm1zGAQgASgDEg0KBWdhdWdlGAUgASgDEhIKCmdhdWdlX3JhdGUYBiABKAMSDwoHcmFnZV9icBgHIAEoAxINCgVjb21ibxgIIAEoAxIXCg9hdGtfbW9kaWZpZXJfYnAYCSABKBISFwoPZGVmX21vZGlmaWVyX2JwGAogASgSEisKBnNraWxscxgLIAMoCzIbLm1hdGNoZC52MS5CYXR0bGVTa2lsbFN0YXRlEikKCHN0YXR1c2VzGAwgAygLMhcubWF0Y2hkLnYxLkJhdHRsZVN0YXR1cyJQChBCYXR0bGVTa2lsbFN0YXRlEgwKBHNsb3QYASABKA0SEAoIY29vbGRvd24YAiABKAMSDQoFcmVhZHkYAyABKAgSDQoFc3BlbnQYBCABKAgiWwoMQmF0dGxlU3RhdHVzEg4KBnN0YXR1cxgBIAEoCRIOCgZkZWJ1ZmYYAiABKAgSDQoFdmFsdWUYAyABKAMSDQoFdHVybnMYBCABKAMSDQoFdGFsbHkYBSABKAMiNgoMQmF0dGxlRXZlbnRzEiYKBmV2ZW50cxgBIAMoCzIWLm1hdGNoZC52MS5CYXR0bGVFdmVudCKtAgoLQmF0dGxlRXZlbnQSDAoEdHVybhgBIAEoDRIoCgRraW5kGAIgASgOMhoubWF0Y2hkLnYxLkJhdHRsZUV2ZW50S2luZBIMCgRzaWRlGAMgASgNEg4KBnRhcmdldBgEIAEoDRIMCgRzbG90GAUgASgNEg4KBnN0YXR1cxgGIAEoCRIOCgZkZWJ1ZmYYByABKAgSDgoGYW1vdW50GAggASgDEg0KBXR1cm5zGAkgASgDEgwKBGNyaXQYCiABKAgSDgoGZG9kZ2VkGAsgASgIEg8KB2Jsb2NrZWQYDCABKAgSEQoJaHBfYmVmb3JlGA0gASgDEhAKCGhwX2FmdGVyGA4gASgDEg4KBm1heF9ocBgPIAEoAxILCgNhdGsYECABKAMSCgoCbXMYESABKAMiSwoNQmF0dGxlQ29tbWFuZBIOCgRzbG90GAEgASgNSAASDgoEaG9sZBgCIAEoCEgAEhIKCHdpdGhkcmF3GAMgASgISABCBgoEa2luZCKOAQoMQmF0dGxlUmVzdWx0EhMKBndpbm5lchgBIAEoDUgAiAEBEicKBmVuZGluZxgCIAEoDjIXLm1hdGNoZC52MS5CYXR0bGVFbmRpbmcSDQoFdHVybnMYAyABKA0SJgoFc2lkZXMYBCADKAsyFy5tYXRjaGQudjEuQmF0dGxlUmVjb3JkQgkKB193aW5uZXIiXQoMQmF0dGxlUmVjb3JkEgoKAmhwGAEgASgDEg4KBm1heF9ocBgCIAEoAxINCgV0dXJucxgDIAEoDRIOCgZkYW1hZ2UYBCABKAMSEgoKc2tpbGxfdXNlcxgFIAMoDSpSCghCYXR0bGVBaRIZChVCQVRUTEVfQUlfVU5TUEVDSUZJRUQQABITCg9CQVRUTEVfQUlfQkFTSUMQARIWChJCQVRUTEVfQUlfQURWQU5DRUQQAiqKAQoOQmF0dGxlU3RyYXRlZ3kSHwobQkFUVExFX1NUUkFURUdZX1VOU1BFQ0lGSUVEEAASHQoZQkFUVExFX1NUUkFURUdZX0RFRkVOU0lWRRABEh0KGUJBVFRMRV9TVFJBVEVHWV9PRkZFTlNJVkUQAhIZChVCQVRUTEVfU1RSQVRFR1lfU1BFRUQQAyrAAQoLQmF0dGxlR3JhZGUSHAoYQkFUVExFX0dSQURFX1VOU1BFQ0lGSUVEEAASFwoTQkFUVExFX0dSQURFX05PUk1BTBABEhUKEUJBVFRMRV9HUkFERV9SQVJFEAISFQoRQkFUVExFX0dSQURFX0VQSUMQAxIXChNCQVRUTEVfR1JBREVfVU5JUVVFEAQSGgoWQkFUVExFX0dSQURFX0xFR0VOREFSWRAFEhcKE0JBVFRMRV9HUkFERV9NWVNUSUMQBiqZBAoPQmF0dGxlRXZlbnRLaW5kEiEKHUJBVFRMRV9FVkVOVF9LSU5EX1VOU1BFQ0lGSUVEEAASHAoYQkFUVExFX0VWRU5UX0tJTkRfQVRUQUNLEAESGwoXQkFUVExFX0VWRU5UX0tJTkRfU0tJTEwQAhIZChVCQVRUTEVfRVZFTlRfS0lORF9ISVQQAxIfChtCQVRUTEVfRVZFTlRfS0lORF9GSVhFRF9ISVQQBBIcChhCQVRUTEVfRVZFTlRfS0lORF9EQU1BR0UQBRIaChZCQVRUTEVfRVZFTlRfS0lORF9DT1NUEAYSGgoWQkFUVExFX0VWRU5UX0tJTkRfSEVBTBAHEhwKGEJBVFRMRV9FVkVOVF9LSU5EX1NUQVRVUxAIEiAKHEJBVFRMRV9FVkVOVF9LSU5EX1NUQVRVU19FTkQQCRIbChdCQVRUTEVfRVZFTlRfS0lORF9TVEFUUxAKEh8KG0JBVFRMRV9FVkVOVF9LSU5EX0NPT0xET1dOUxALEh0KGUJBVFRMRV9FVkVOVF9LSU5EX1NUVU5ORUQQDBIgChxCQVRUTEVfRVZFTlRfS0lORF9FWFRSQV9UVVJOEA0SGgoWQkFUVExFX0VWRU5UX0tJTkRfUkFHRRAOEhwKGEJBVFRMRV9FVkVOVF9LSU5EX1JFVklWRRAPEh0KGUJBVFRMRV9FVkVOVF9LSU5EX0NPTkNFREUQECqDAQoMQmF0dGxlRW5kaW5nEh0KGUJBVFRMRV9FTkRJTkdfVU5TUEVDSUZJRUQQABIaChZCQVRUTEVfRU5ESU5HX0tOT0NLT1VUEAESHAoYQkFUVExFX0VORElOR19UVVJOX0xJTUlUEAISGgoWQkFUVExFX0VORElOR19DT05DRURFRBADMl8KDUJhdHRsZVNlcnZpY2USTgoKR2V0Q2F0YWxvZxIcLm1hdGNoZC52MS5HZXRDYXRhbG9nUmVxdWVzdBodLm1hdGNoZC52MS5HZXRDYXRhbG9nUmVzcG9uc2UiA5ACAUI6WjhnaXRodWIuY29tL3NlZWQtMDBhNzczNDEvbWF0Y2hkL3Byb3RvL21hdGNoZC92MTttYXRjaGR2MWIGcHJvdG8z");
+  fileDesc("ChZtYXRjaGQvdjEvYmF0dGxlLnByb3RvEgltYXRjaGQudjEiEwoRR2V0Q2F0YWxvZ1JlcXVlc3QieQoSR2V0Q2F0YWxvZ1Jlc3BvbnNlEhQKDGNvbnRlbnRfaGFzaBgBIAEoCRImCgZza2lsbHMYAiADKAsyFi5tYXRjaGQudjEuQmF0dGxlU2tpbGwSJQoGcm9zdGVyGAMgAygLMhUubWF0Y2hkLnYxLkJhdHRsZVNpZGUiigIKCkJhdHRsZVNpZGUSDAoEbmFtZRgBIAEoCRIKCgJocBgCIAEoAxILCgNhdGsYAyABKAMSCgoCbXMYBCABKAMSJgoGc2tpbGxzGAUgAygLMhYubWF0Y2hkLnYxLkJhdHRsZVNraWxsEh8KAmFpGAYgASgOMhMubWF0Y2hkLnYxLkJhdHRsZUFpEisKCHN0cmF0ZWd5GAcgASgOMhkubWF0Y2hkLnYxLkJhdHRsZVN0cmF0ZWd5EigKB3dlYXBvbnMYCCADKAsyFy5tYXRjaGQudjEuQmF0dGxlTW9kdWxlEikKCHBhc3NpdmVzGAkgAygLMhcubWF0Y2hkLnYxLkJhdHRsZU1vZHVsZSKBAQoMQmF0dGxlTW9kdWxlEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSDAoEc2xvdBgDIAEoDRINCgVsZXZlbBgEIAEoDRIQCghjb29sZG93bhgFIAEoAxIoCgdlZmZlY3RzGAYgAygLMhcubWF0Y2hkLnYxLkJhdHRsZUVmZmVjdCK/AQoLQmF0dGxlU2tpbGwSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIMCgRzbG90GAMgASgNEiUKBWdyYWRlGAQgASgOMhYubWF0Y2hkLnYxLkJhdHRsZUdyYWRlEhAKCGNvb2xkb3duGAUgASgDEigKB2VmZmVjdHMYBiADKAsyFy5tYXRjaGQudjEuQmF0dGxlRWZmZWN0EhMKC2Rlc2NyaXB0aW9uGAcgASgJEhAKCHJlc291cmNlGAggASgJIpcBCgxCYXR0bGVFZmZlY3QSDAoEdHlwZRgBIAEoCRIOCgZzdGF0dXMYAiABKAkSEAoIdmFsdWVfYnAYAyABKAMSEAoIZXh0cmFfYnAYBCABKAMSDQoFY291bnQYBSABKAMSEAoIZHVyYXRpb24YBiABKAMSEAoIaHBfYmVsb3cYByABKAMSEgoKaWdub3JlX2RlZhgIIAEoCCJZCgtCYXR0bGVJbnRybxIkCgVzaWRlcxgBIAMoCzIVLm1hdGNoZC52MS5CYXR0bGVTaWRlEhEKCXRocmVzaG9sZBgCIAEoAxIRCgltYXhfdHVybnMYAyABKA0imAEKCkJhdHRsZVZpZXcSDAoEdHVybhgBIAEoDRIoCgVzaWRlcxgCIAMoCzIZLm1hdGNoZC52MS5CYXR0bGVDcmVhdHVyZRIpCgdjb21tYW5kGAMgASgLMhgubWF0Y2hkLnYxLkJhdHRsZUNvbW1hbmQSJwoGcmVzdWx0GAQgASgLMhcubWF0Y2hkLnYxLkJhdHRsZVJlc3VsdCLAAgoOQmF0dGxlQ3JlYXR1cmUSCgoCaHAYASABKAMSDgoGbWF4X2hwGAIgASgDEgsKA2F0axgDIAEoAxIKCgJtcxgEIAEoAxINCgVnYXVnZRgFIAEoAxISCgpnYXVnZV9yYXRlGAYgASgDEg8KB3JhZ2VfYnAYByABKAMSDQoFY29tYm8YCCABKAMSFwoPYXRrX21vZGlmaWVyX2JwGAkgASgSEhcKD2RlZl9tb2RpZmllcl9icBgKIAEoEhIrCgZza2lsbHMYCyADKAsyGy5tYXRjaGQudjEuQmF0dGxlU2tpbGxTdGF0ZRIpCghzdGF0dXNlcxgMIAMoCzIXLm1hdGNoZC52MS5CYXR0bGVTdGF0dXMSLAoHd2VhcG9ucxgNIAMoCzIbLm1hdGNoZC52MS5CYXR0bGVTa2lsbFN0YXRlIlAKEEJhdHRsZVNraWxsU3RhdGUSDAoEc2xvdBgBIAEoDRIQCghjb29sZG93bhgCIAEoAxINCgVyZWFkeRgDIAEoCBINCgVzcGVudBgEIAEoCCJbCgxCYXR0bGVTdGF0dXMSDgoGc3RhdHVzGAEgASgJEg4KBmRlYnVmZhgCIAEoCBINCgV2YWx1ZRgDIAEoAxINCgV0dXJucxgEIAEoAxINCgV0YWxseRgFIAEoAyI2CgxCYXR0bGVFdmVudHMSJgoGZXZlbnRzGAEgAygLMhYubWF0Y2hkLnYxLkJhdHRsZUV2ZW50Iq0CCgtCYXR0bGVFdmVudBIMCgR0dXJuGAEgASgNEigKBGtpbmQYAiABKA4yGi5tYXRjaGQudjEuQmF0dGxlRXZlbnRLaW5kEgwKBHNpZGUYAyABKA0SDgoGdGFyZ2V0GAQgASgNEgwKBHNsb3QYBSABKA0SDgoGc3RhdHVzGAYgASgJEg4KBmRlYnVmZhgHIAEoCBIOCgZhbW91bnQYCCABKAMSDQoFdHVybnMYCSABKAMSDAoEY3JpdBgKIAEoCBIOCgZkb2RnZWQYCyABKAgSDwoHYmxvY2tlZBgMIAEoCBIRCglocF9iZWZvcmUYDSABKAMSEAoIaHBfYWZ0ZXIYDiABKAMSDgoGbWF4X2hwGA8gASgDEgsKA2F0axgQIAEoAxIKCgJtcxgRIAEoAyJLCg1CYXR0bGVDb21tYW5kEg4KBHNsb3QYASABKA1IABIOCgRob2xkGAIgASgISAASEgoId2l0aGRyYXcYAyABKAhIAEIGCgRraW5kIo4BCgxCYXR0bGVSZXN1bHQSEwoGd2lubmVyGAEgASgNSACIAQESJwoGZW5kaW5nGAIgASgOMhcubWF0Y2hkLnYxLkJhdHRsZUVuZGluZxINCgV0dXJucxgDIAEoDRImCgVzaWRlcxgEIAMoCzIXLm1hdGNoZC52MS5CYXR0bGVSZWNvcmRCCQoHX3dpbm5lciJdCgxCYXR0bGVSZWNvcmQSCgoCaHAYASABKAMSDgoGbWF4X2hwGAIgASgDEg0KBXR1cm5zGAMgASgNEg4KBmRhbWFnZRgEIAEoAxISCgpza2lsbF91c2VzGAUgAygNKlIKCEJhdHRsZUFpEhkKFUJBVFRMRV9BSV9VTlNQRUNJRklFRBAAEhMKD0JBVFRMRV9BSV9CQVNJQxABEhYKEkJBVFRMRV9BSV9BRFZBTkNFRBACKooBCg5CYXR0bGVTdHJhdGVneRIfChtCQVRUTEVfU1RSQVRFR1lfVU5TUEVDSUZJRUQQABIdChlCQVRUTEVfU1RSQVRFR1lfREVGRU5TSVZFEAESHQoZQkFUVExFX1NUUkFURUdZX09GRkVOU0lWRRACEhkKFUJBVFRMRV9TVFJBVEVHWV9TUEVFRBADKsABCgtCYXR0bGVHcmFkZRIcChhCQVRUTEVfR1JBREVfVU5TUEVDSUZJRUQQABIXChNCQVRUTEVfR1JBREVfTk9STUFMEAESFQoRQkFUVExFX0dSQURFX1JBUkUQAhIVChFCQVRUTEVfR1JBREVfRVBJQxADEhcKE0JBVFRMRV9HUkFERV9VTklRVUUQBBIaChZCQVRUTEVfR1JBREVfTEVHRU5EQVJZEAUSFwoTQkFUVExFX0dSQURFX01ZU1RJQxAGKtYECg9CYXR0bGVFdmVudEtpbmQSIQodQkFUVExFX0VWRU5UX0tJTkRfVU5TUEVDSUZJRUQQABIcChhCQVRUTEVfRVZFTlRfS0lORF9BVFRBQ0sQARIbChdCQVRUTEVfRVZFTlRfS0lORF9TS0lMTBACEhkKFUJBVFRMRV9FVkVOVF9LSU5EX0hJVBADEh8KG0JBVFRMRV9FVkVOVF9LSU5EX0ZJWEVEX0hJVBAEEhwKGEJBVFRMRV9FVkVOVF9LSU5EX0RBTUFHRRAFEhoKFkJBVFRMRV9FVkVOVF9LSU5EX0NPU1QQBhIaChZCQVRUTEVfRVZFTlRfS0lORF9IRUFMEAcSHAoYQkFUVExFX0VWRU5UX0tJTkRfU1RBVFVTEAgSIAocQkFUVExFX0VWRU5UX0tJTkRfU1RBVFVTX0VORBAJEhsKF0JBVFRMRV9FVkVOVF9LSU5EX1NUQVRTEAoSHwobQkFUVExFX0VWRU5UX0tJTkRfQ09PTERPV05TEAsSHQoZQkFUVExFX0VWRU5UX0tJTkRfU1RVTk5FRBAMEiAKHEJBVFRMRV9FVkVOVF9LSU5EX0VYVFJBX1RVUk4QDRIaChZCQVRUTEVfRVZFTlRfS0lORF9SQUdFEA4SHAoYQkFUVExFX0VWRU5UX0tJTkRfUkVWSVZFEA8SHQoZQkFUVExFX0VWRU5UX0tJTkRfQ09OQ0VERRAQEhwKGEJBVFRMRV9FVkVOVF9LSU5EX1dFQVBPThAREh0KGUJBVFRMRV9FVkVOVF9LSU5EX1BBU1NJVkUQEiqDAQoMQmF0dGxlRW5kaW5nEh0KGUJBVFRMRV9FTkRJTkdfVU5TUEVDSUZJRUQQABIaChZCQVRUTEVfRU5ESU5HX0tOT0NLT1VUEAESHAoYQkFUVExFX0VORElOR19UVVJOX0xJTUlUEAISGgoWQkFUVExFX0VORElOR19DT05DRURFRBADMl8KDUJhdHRsZVNlcnZpY2USTgoKR2V0Q2F0YWxvZxIcLm1hdGNoZC52MS5HZXRDYXRhbG9nUmVxdWVzdBodLm1hdGNoZC52MS5HZXRDYXRhbG9nUmVzcG9uc2UiA5ACAUI6WjhnaXRodWIuY29tL3NlZWQtMDBhNzczNDEvbWF0Y2hkL3Byb3RvL21hdGNoZC92MTttYXRjaGR2MWIGcHJvdG8z");
 
 /**
  * @generated from message matchd.v1.GetCatalogRequest
@@ -44,7 +44,7 @@ export type GetCatalogResponse = Message<"matchd.v1.GetCatalogResponse"> & {
   skills: BattleSkill[];
 
   /**
-   * What a player can choose, the default first. The choice is the creature's name.
+   * The creatures that bots and house defenders play as.
    *
    * @generated from field: repeated matchd.v1.BattleSide roster = 3;
    */
@@ -105,6 +105,18 @@ export type BattleSide = Message<"matchd.v1.BattleSide"> & {
    * @generated from field: matchd.v1.BattleStrategy strategy = 7;
    */
   strategy: BattleStrategy;
+
+  /**
+   * An expedition's build: at most 5 of each, in slot order.
+   *
+   * @generated from field: repeated matchd.v1.BattleModule weapons = 8;
+   */
+  weapons: BattleModule[];
+
+  /**
+   * @generated from field: repeated matchd.v1.BattleModule passives = 9;
+   */
+  passives: BattleModule[];
 };
 
 /**
@@ -113,6 +125,57 @@ export type BattleSide = Message<"matchd.v1.BattleSide"> & {
  */
 export const BattleSideSchema: GenMessage<BattleSide> = /*@__PURE__*/
   messageDesc(file_matchd_v1_battle, 2);
+
+/**
+ * BattleModule is a weapon or a passive. A ready weapon strikes between its owner's skill and basic
+ * attack. A passive's effects apply once, at the start of turn 1.
+ *
+ * @generated from message matchd.v1.BattleModule
+ */
+export type BattleModule = Message<"matchd.v1.BattleModule"> & {
+  /**
+   * An evolved weapon has its evolution's id and name.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * What events call it: 4 to 8 for a weapon, and 9 to 13 for a passive.
+   *
+   * @generated from field: uint32 slot = 3;
+   */
+  slot: number;
+
+  /**
+   * @generated from field: uint32 level = 4;
+   */
+  level: number;
+
+  /**
+   * A weapon's: its owner's turns from one strike to the next.
+   *
+   * @generated from field: int64 cooldown = 5;
+   */
+  cooldown: bigint;
+
+  /**
+   * @generated from field: repeated matchd.v1.BattleEffect effects = 6;
+   */
+  effects: BattleEffect[];
+};
+
+/**
+ * Describes the message matchd.v1.BattleModule.
+ * Use `create(BattleModuleSchema)` to create a new message.
+ */
+export const BattleModuleSchema: GenMessage<BattleModule> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_battle, 3);
 
 /**
  * @generated from message matchd.v1.BattleSkill
@@ -170,7 +233,7 @@ export type BattleSkill = Message<"matchd.v1.BattleSkill"> & {
  * Use `create(BattleSkillSchema)` to create a new message.
  */
 export const BattleSkillSchema: GenMessage<BattleSkill> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 3);
+  messageDesc(file_matchd_v1_battle, 4);
 
 /**
  * BattleEffect is an effect of the catalog format (docs/skills.md). Drawing a battle needs none of it.
@@ -236,7 +299,7 @@ export type BattleEffect = Message<"matchd.v1.BattleEffect"> & {
  * Use `create(BattleEffectSchema)` to create a new message.
  */
 export const BattleEffectSchema: GenMessage<BattleEffect> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 4);
+  messageDesc(file_matchd_v1_battle, 5);
 
 /**
  * BattleIntro is the same for every audience.
@@ -269,7 +332,7 @@ export type BattleIntro = Message<"matchd.v1.BattleIntro"> & {
  * Use `create(BattleIntroSchema)` to create a new message.
  */
 export const BattleIntroSchema: GenMessage<BattleIntro> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 5);
+  messageDesc(file_matchd_v1_battle, 6);
 
 /**
  * BattleView is the battle between two turns.
@@ -309,7 +372,7 @@ export type BattleView = Message<"matchd.v1.BattleView"> & {
  * Use `create(BattleViewSchema)` to create a new message.
  */
 export const BattleViewSchema: GenMessage<BattleView> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 6);
+  messageDesc(file_matchd_v1_battle, 7);
 
 /**
  * @generated from message matchd.v1.BattleCreature
@@ -389,6 +452,13 @@ export type BattleCreature = Message<"matchd.v1.BattleCreature"> & {
    * @generated from field: repeated matchd.v1.BattleStatus statuses = 12;
    */
   statuses: BattleStatus[];
+
+  /**
+   * In the order of BattleSide.weapons.
+   *
+   * @generated from field: repeated matchd.v1.BattleSkillState weapons = 13;
+   */
+  weapons: BattleSkillState[];
 };
 
 /**
@@ -396,7 +466,7 @@ export type BattleCreature = Message<"matchd.v1.BattleCreature"> & {
  * Use `create(BattleCreatureSchema)` to create a new message.
  */
 export const BattleCreatureSchema: GenMessage<BattleCreature> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 7);
+  messageDesc(file_matchd_v1_battle, 8);
 
 /**
  * @generated from message matchd.v1.BattleSkillState
@@ -434,7 +504,7 @@ export type BattleSkillState = Message<"matchd.v1.BattleSkillState"> & {
  * Use `create(BattleSkillStateSchema)` to create a new message.
  */
 export const BattleSkillStateSchema: GenMessage<BattleSkillState> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 8);
+  messageDesc(file_matchd_v1_battle, 9);
 
 /**
  * @generated from message matchd.v1.BattleStatus
@@ -480,7 +550,7 @@ export type BattleStatus = Message<"matchd.v1.BattleStatus"> & {
  * Use `create(BattleStatusSchema)` to create a new message.
  */
 export const BattleStatusSchema: GenMessage<BattleStatus> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 9);
+  messageDesc(file_matchd_v1_battle, 10);
 
 /**
  * BattleEvents lists steps in order. Several ticks' bytes, joined, parse as one.
@@ -499,7 +569,7 @@ export type BattleEvents = Message<"matchd.v1.BattleEvents"> & {
  * Use `create(BattleEventsSchema)` to create a new message.
  */
 export const BattleEventsSchema: GenMessage<BattleEvents> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 10);
+  messageDesc(file_matchd_v1_battle, 11);
 
 /**
  * BattleEvent is something that one side did to a target, which may be itself. Every change of HP has
@@ -531,7 +601,7 @@ export type BattleEvent = Message<"matchd.v1.BattleEvent"> & {
   target: number;
 
   /**
-   * The slot of side's skill that did it, or 0.
+   * The slot of side's skill (1 to 3), weapon or passive (BattleModule.slot) that did it, or 0.
    *
    * @generated from field: uint32 slot = 5;
    */
@@ -617,7 +687,7 @@ export type BattleEvent = Message<"matchd.v1.BattleEvent"> & {
  * Use `create(BattleEventSchema)` to create a new message.
  */
 export const BattleEventSchema: GenMessage<BattleEvent> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 11);
+  messageDesc(file_matchd_v1_battle, 12);
 
 /**
  * BattleCommand chooses for the sender's next turn that is not lost to a stun, and replaces any
@@ -662,7 +732,7 @@ export type BattleCommand = Message<"matchd.v1.BattleCommand"> & {
  * Use `create(BattleCommandSchema)` to create a new message.
  */
 export const BattleCommandSchema: GenMessage<BattleCommand> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 12);
+  messageDesc(file_matchd_v1_battle, 13);
 
 /**
  * @generated from message matchd.v1.BattleResult
@@ -696,7 +766,7 @@ export type BattleResult = Message<"matchd.v1.BattleResult"> & {
  * Use `create(BattleResultSchema)` to create a new message.
  */
 export const BattleResultSchema: GenMessage<BattleResult> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 13);
+  messageDesc(file_matchd_v1_battle, 14);
 
 /**
  * BattleRecord is how one side ended.
@@ -741,7 +811,7 @@ export type BattleRecord = Message<"matchd.v1.BattleRecord"> & {
  * Use `create(BattleRecordSchema)` to create a new message.
  */
 export const BattleRecordSchema: GenMessage<BattleRecord> = /*@__PURE__*/
-  messageDesc(file_matchd_v1_battle, 14);
+  messageDesc(file_matchd_v1_battle, 15);
 
 /**
  * BattleAi chooses the skill on a turn with no command.
@@ -878,14 +948,14 @@ export enum BattleEventKind {
   SKILL = 2,
 
   /**
-   * A skill's ATK hit.
+   * A skill's or a weapon's ATK hit.
    *
    * @generated from enum value: BATTLE_EVENT_KIND_HIT = 3;
    */
   HIT = 3,
 
   /**
-   * A skill's fixed damage.
+   * A skill's or a weapon's fixed damage.
    *
    * @generated from enum value: BATTLE_EVENT_KIND_FIXED_HIT = 4;
    */
@@ -970,6 +1040,18 @@ export enum BattleEventKind {
    * @generated from enum value: BATTLE_EVENT_KIND_CONCEDE = 16;
    */
   CONCEDE = 16,
+
+  /**
+   * A weapon strikes, or a passive takes hold. What it does follows, with the same slot.
+   *
+   * @generated from enum value: BATTLE_EVENT_KIND_WEAPON = 17;
+   */
+  WEAPON = 17,
+
+  /**
+   * @generated from enum value: BATTLE_EVENT_KIND_PASSIVE = 18;
+   */
+  PASSIVE = 18,
 }
 
 /**

@@ -72,7 +72,8 @@ export type Game = Message<"matchd.v1.Game"> & {
   ticksPerSecond: number;
 
   /**
-   * What a player may choose to play as, the default first.
+   * What a player may choose to play as, the default first. The battle lists none: there a player
+   * chooses among their own decks.
    *
    * @generated from field: repeated string choices = 6;
    */
@@ -135,7 +136,7 @@ export type CreateInviteRequest = Message<"matchd.v1.CreateInviteRequest"> & {
   game: string;
 
   /**
-   * One of Game.choices, or empty for the default.
+   * One of Game.choices or, for the battle, the name of one of the player's decks. Empty for the default.
    *
    * @generated from field: string choice = 2;
    */

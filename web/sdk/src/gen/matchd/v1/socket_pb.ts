@@ -6,15 +6,19 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Error } from "./errors_pb.js";
 import { file_matchd_v1_errors } from "./errors_pb.js";
+import type { Settlement } from "./profile_pb.js";
+import { file_matchd_v1_profile } from "./profile_pb.js";
 import type { Player, Quit, Result, Room } from "./rooms_pb.js";
 import { file_matchd_v1_rooms } from "./rooms_pb.js";
+import type { FollowTournament, MatchCall, Tournament } from "./tournament_pb.js";
+import { file_matchd_v1_tournament } from "./tournament_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file matchd/v1/socket.proto.
  */
 export const file_matchd_v1_socket: GenFile = /*@__PURE__*/
-  fileDesc("ChZtYXRjaGQvdjEvc29ja2V0LnByb3RvEgltYXRjaGQudjEijQQKDUNsaWVudE1lc3NhZ2USIQoFaW5wdXQYASABKAsyEC5tYXRjaGQudjEuSW5wdXRIABIfCgRwaW5nGAIgASgLMg8ubWF0Y2hkLnYxLlBpbmdIABIhCgVoZWxsbxgDIAEoCzIQLm1hdGNoZC52MS5IZWxsb0gAEiUKB2VucXVldWUYBCABKAsyEi5tYXRjaGQudjEuRW5xdWV1ZUgAEiUKB2RlcXVldWUYBSABKAsyEi5tYXRjaGQudjEuRGVxdWV1ZUgAEh8KBGpvaW4YBiABKAsyDy5tYXRjaGQudjEuSm9pbkgAEiEKBXdhdGNoGAcgASgLMhAubWF0Y2hkLnYxLldhdGNoSAASIQoFbGVhdmUYCCABKAsyEC5tYXRjaGQudjEuTGVhdmVIABIlCgdjb21tYW5kGAkgASgLMhIubWF0Y2hkLnYxLkNvbW1hbmRIABIlCgdwcml2YXRlGAogASgLMhIubWF0Y2hkLnYxLlByaXZhdGVIABIpCglzdXJyZW5kZXIYCyABKAsyFC5tYXRjaGQudjEuU3VycmVuZGVySAASJgoIc2V0X3BhY2UYDCABKAsyEi5tYXRjaGQudjEuU2V0UGFjZUgAEiMKBnJlc3luYxgNIAEoCzIRLm1hdGNoZC52MS5SZXN5bmNIABISCgpyZXF1ZXN0X2lkGA8gASgNQgYKBGtpbmQihQQKDVNlcnZlck1lc3NhZ2USJwoIc25hcHNob3QYASABKAsyEy5tYXRjaGQudjEuU25hcHNob3RIABIfCgRwb25nGAIgASgLMg8ubWF0Y2hkLnYxLlBvbmdIABIpCgloZWFydGJlYXQYAyABKAsyFC5tYXRjaGQudjEuSGVhcnRiZWF0SAASKAoJc2lnbmVkX2luGAQgASgLMhMubWF0Y2hkLnYxLlNpZ25lZEluSAASIQoFZXJyb3IYBSABKAsyEC5tYXRjaGQudjEuRXJyb3JIABIuCgxxdWV1ZV9zdGF0dXMYBiABKAsyFi5tYXRjaGQudjEuUXVldWVTdGF0dXNIABIlCgdtYXRjaGVkGAcgASgLMhIubWF0Y2hkLnYxLk1hdGNoZWRIABI0Cg9yZW1hdGNoX29mZmVyZWQYCCABKAsyGS5tYXRjaGQudjEuUmVtYXRjaE9mZmVyZWRIABIlCgd3ZWxjb21lGAkgASgLMhIubWF0Y2hkLnYxLldlbGNvbWVIABIsCgtyb29tX3N0YXR1cxgKIAEoCzIVLm1hdGNoZC52MS5Sb29tU3RhdHVzSAASJQoHcHJpdmF0ZRgLIAEoCzISLm1hdGNoZC52MS5Qcml2YXRlSAASIQoFZW5kZWQYDCABKAsyEC5tYXRjaGQudjEuRW5kZWRIAEIGCgRraW5kIkMKBUhlbGxvEisKB3ZlcnNpb24YASABKA4yGi5tYXRjaGQudjEuUHJvdG9jb2xWZXJzaW9uEg0KBXRva2VuGAIgASgJIkMKCFNpZ25lZEluEiEKBnBsYXllchgBIAEoCzIRLm1hdGNoZC52MS5QbGF5ZXISFAoMbGl2ZV9yb29tX2lkGAIgASgJIhIKBFBpbmcSCgoCaWQYASABKA0iEgoEUG9uZxIKCgJpZBgBIAEoDSILCglIZWFydGJlYXQiJwoHRW5xdWV1ZRIMCgRnYW1lGAEgASgJEg4KBmNob2ljZRgCIAEoCSIJCgdEZXF1ZXVlInMKC1F1ZXVlU3RhdHVzEgwKBGdhbWUYASABKAkSDwoHd2FpdGluZxgCIAEoCBIRCgl3YWl0ZWRfbXMYAyABKA0SDgoGb3RoZXJzGAQgASgNEhEKCW9mZmVyX2JvdBgFIAEoCBIPCgdzdGFsbGVkGAYgASgJIhoKB01hdGNoZWQSDwoHcm9vbV9pZBgBIAEoCSJCCg5SZW1hdGNoT2ZmZXJlZBIPCgdyb29tX2lkGAEgASgJEh8KBGZyb20YAiABKAsyES5tYXRjaGQudjEuUGxheWVyIhcKBEpvaW4SDwoHcm9vbV9pZBgBIAEoCSIrCgVXYXRjaBIPCgdyb29tX2lkGAEgASgJEhEKCXdhdGNoX2tleRgCIAEoCSIHCgVMZWF2ZSLXAQoHV2VsY29tZRIdCgRyb29tGAEgASgLMg8ubWF0Y2hkLnYxLlJvb20SEQoEc2VhdBgCIAEoDUgAiAEBEhIKCmdlbmVyYXRpb24YAyABKA0SJQoGc3RhdHVzGAQgASgLMhUubWF0Y2hkLnYxLlJvb21TdGF0dXMSDQoFaW50cm8YBSABKAwSJQoIc25hcHNob3QYBiABKAsyEy5tYXRjaGQudjEuU25hcHNob3QSDQoFc3RhdGUYByABKAwSEQoJd2F0Y2hfa2V5GAggASgJQgcKBV9zZWF0IqEBCghTbmFwc2hvdBIMCgR0aWNrGAEgASgNEhAKCGNoZWNrc3VtGAIgASgHEgwKBHZpZXcYAyABKAwSDgoGZXZlbnRzGAQgASgMEg8KB2J1dHRvbnMYBSADKA0SHgoFcXVpdHMYBiADKA4yDy5tYXRjaGQudjEuUXVpdBImCgZ0aW1pbmcYByABKAsyFi5tYXRjaGQudjEuSW5wdXRUaW1pbmciKQoLSW5wdXRUaW1pbmcSDAoEdGljaxgBIAEoDRIMCgRsZWFkGAIgASgRIqgBCgpSb29tU3RhdHVzEiMKBXBoYXNlGAEgASgOMhQubWF0Y2hkLnYxLlJvb21QaGFzZRIYChB0aWNrX2ludGVydmFsX25zGAIgASgNEiQKBXNlYXRzGAMgAygLMhUubWF0Y2hkLnYxLlNlYXRTdGF0dXMSFgoOZGVhZGxpbmVfaW5fbXMYBCABKA0SHQoEcGFjZRgFIAEoDjIPLm1hdGNoZC52MS5QYWNlIjcKClNlYXRTdGF0dXMSEQoJY29ubmVjdGVkGAEgASgIEhYKDmZvcmZlaXRzX2luX21zGAIgASgNIiYKBUlucHV0EgwKBHRpY2sYASABKA0SDwoHYnV0dG9ucxgCIAEoDSIaCgdDb21tYW5kEg8KB3BheWxvYWQYASABKAwiGgoHUHJpdmF0ZRIPCgdwYXlsb2FkGAEgASgMIgsKCVN1cnJlbmRlciIoCgdTZXRQYWNlEh0KBHBhY2UYASABKA4yDy5tYXRjaGQudjEuUGFjZSIjCgZSZXN5bmMSGQoRY2hlY2tzdW1fbWlzbWF0Y2gYASABKAgiOwoFRW5kZWQSDwoHcm9vbV9pZBgBIAEoCRIhCgZyZXN1bHQYAiABKAsyES5tYXRjaGQudjEuUmVzdWx0KksKD1Byb3RvY29sVmVyc2lvbhIgChxQUk9UT0NPTF9WRVJTSU9OX1VOU1BFQ0lGSUVEEAASFgoSUFJPVE9DT0xfVkVSU0lPTl8xEAEqnwEKCVJvb21QaGFzZRIaChZST09NX1BIQVNFX1VOU1BFQ0lGSUVEEAASFgoSUk9PTV9QSEFTRV9XQUlUSU5HEAESGAoUUk9PTV9QSEFTRV9DT1VOVERPV04QAhIWChJST09NX1BIQVNFX1BMQVlJTkcQAxIVChFST09NX1BIQVNFX1BBVVNFRBAEEhUKEVJPT01fUEhBU0VfU0FWSU5HEAUqcgoEUGFjZRIUChBQQUNFX1VOU1BFQ0lGSUVEEAASDwoLUEFDRV9OT1JNQUwQARIPCgtQQUNFX0RPVUJMRRACEhIKDlBBQ0VfUVVBRFJVUExFEAMSDwoLUEFDRV9QQVVTRUQQBBINCglQQUNFX1NLSVAQBUI6WjhnaXRodWIuY29tL3NlZWQtMDBhNzczNDEvbWF0Y2hkL3Byb3RvL21hdGNoZC92MTttYXRjaGR2MWIGcHJvdG8z", [file_matchd_v1_errors, file_matchd_v1_rooms]);
+  fileDesc("ChZtYXRjaGQvdjEvc29ja2V0LnByb3RvEgltYXRjaGQudjEixwQKDUNsaWVudE1lc3NhZ2USIQoFaW5wdXQYASABKAsyEC5tYXRjaGQudjEuSW5wdXRIABIfCgRwaW5nGAIgASgLMg8ubWF0Y2hkLnYxLlBpbmdIABIhCgVoZWxsbxgDIAEoCzIQLm1hdGNoZC52MS5IZWxsb0gAEiUKB2VucXVldWUYBCABKAsyEi5tYXRjaGQudjEuRW5xdWV1ZUgAEiUKB2RlcXVldWUYBSABKAsyEi5tYXRjaGQudjEuRGVxdWV1ZUgAEh8KBGpvaW4YBiABKAsyDy5tYXRjaGQudjEuSm9pbkgAEiEKBXdhdGNoGAcgASgLMhAubWF0Y2hkLnYxLldhdGNoSAASIQoFbGVhdmUYCCABKAsyEC5tYXRjaGQudjEuTGVhdmVIABIlCgdjb21tYW5kGAkgASgLMhIubWF0Y2hkLnYxLkNvbW1hbmRIABIlCgdwcml2YXRlGAogASgLMhIubWF0Y2hkLnYxLlByaXZhdGVIABIpCglzdXJyZW5kZXIYCyABKAsyFC5tYXRjaGQudjEuU3VycmVuZGVySAASJgoIc2V0X3BhY2UYDCABKAsyEi5tYXRjaGQudjEuU2V0UGFjZUgAEiMKBnJlc3luYxgNIAEoCzIRLm1hdGNoZC52MS5SZXN5bmNIABI4ChFmb2xsb3dfdG91cm5hbWVudBgUIAEoCzIbLm1hdGNoZC52MS5Gb2xsb3dUb3VybmFtZW50SAASEgoKcmVxdWVzdF9pZBgPIAEoDUIGCgRraW5kIrMFCg1TZXJ2ZXJNZXNzYWdlEicKCHNuYXBzaG90GAEgASgLMhMubWF0Y2hkLnYxLlNuYXBzaG90SAASHwoEcG9uZxgCIAEoCzIPLm1hdGNoZC52MS5Qb25nSAASKQoJaGVhcnRiZWF0GAMgASgLMhQubWF0Y2hkLnYxLkhlYXJ0YmVhdEgAEigKCXNpZ25lZF9pbhgEIAEoCzITLm1hdGNoZC52MS5TaWduZWRJbkgAEiEKBWVycm9yGAUgASgLMhAubWF0Y2hkLnYxLkVycm9ySAASLgoMcXVldWVfc3RhdHVzGAYgASgLMhYubWF0Y2hkLnYxLlF1ZXVlU3RhdHVzSAASJQoHbWF0Y2hlZBgHIAEoCzISLm1hdGNoZC52MS5NYXRjaGVkSAASNAoPcmVtYXRjaF9vZmZlcmVkGAggASgLMhkubWF0Y2hkLnYxLlJlbWF0Y2hPZmZlcmVkSAASJQoHd2VsY29tZRgJIAEoCzISLm1hdGNoZC52MS5XZWxjb21lSAASLAoLcm9vbV9zdGF0dXMYCiABKAsyFS5tYXRjaGQudjEuUm9vbVN0YXR1c0gAEiUKB3ByaXZhdGUYCyABKAsyEi5tYXRjaGQudjEuUHJpdmF0ZUgAEiEKBWVuZGVkGAwgASgLMhAubWF0Y2hkLnYxLkVuZGVkSAASKAoHc2V0dGxlZBgNIAEoCzIVLm1hdGNoZC52MS5TZXR0bGVtZW50SAASKQoIYXR0YWNrZWQYDiABKAsyFS5tYXRjaGQudjEuU2V0dGxlbWVudEgAEisKCnRvdXJuYW1lbnQYFCABKAsyFS5tYXRjaGQudjEuVG91cm5hbWVudEgAEioKCm1hdGNoX2NhbGwYFSABKAsyFC5tYXRjaGQudjEuTWF0Y2hDYWxsSABCBgoEa2luZCJDCgVIZWxsbxIrCgd2ZXJzaW9uGAEgASgOMhoubWF0Y2hkLnYxLlByb3RvY29sVmVyc2lvbhINCgV0b2tlbhgCIAEoCSJzCghTaWduZWRJbhIhCgZwbGF5ZXIYASABKAsyES5tYXRjaGQudjEuUGxheWVyEhQKDGxpdmVfcm9vbV9pZBgCIAEoCRIVCg1yZW5ld2VkX3Rva2VuGAMgASgJEhcKD3Vuc2Vlbl9kZWZlbmNlcxgEIAEoDSISCgRQaW5nEgoKAmlkGAEgASgNIhIKBFBvbmcSCgoCaWQYASABKA0iCwoJSGVhcnRiZWF0IicKB0VucXVldWUSDAoEZ2FtZRgBIAEoCRIOCgZjaG9pY2UYAiABKAkiCQoHRGVxdWV1ZSJzCgtRdWV1ZVN0YXR1cxIMCgRnYW1lGAEgASgJEg8KB3dhaXRpbmcYAiABKAgSEQoJd2FpdGVkX21zGAMgASgNEg4KBm90aGVycxgEIAEoDRIRCglvZmZlcl9ib3QYBSABKAgSDwoHc3RhbGxlZBgGIAEoCSIaCgdNYXRjaGVkEg8KB3Jvb21faWQYASABKAkiQgoOUmVtYXRjaE9mZmVyZWQSDwoHcm9vbV9pZBgBIAEoCRIfCgRmcm9tGAIgASgLMhEubWF0Y2hkLnYxLlBsYXllciIXCgRKb2luEg8KB3Jvb21faWQYASABKAkiKwoFV2F0Y2gSDwoHcm9vbV9pZBgBIAEoCRIRCgl3YXRjaF9rZXkYAiABKAkiBwoFTGVhdmUi1wEKB1dlbGNvbWUSHQoEcm9vbRgBIAEoCzIPLm1hdGNoZC52MS5Sb29tEhEKBHNlYXQYAiABKA1IAIgBARISCgpnZW5lcmF0aW9uGAMgASgNEiUKBnN0YXR1cxgEIAEoCzIVLm1hdGNoZC52MS5Sb29tU3RhdHVzEg0KBWludHJvGAUgASgMEiUKCHNuYXBzaG90GAYgASgLMhMubWF0Y2hkLnYxLlNuYXBzaG90Eg0KBXN0YXRlGAcgASgMEhEKCXdhdGNoX2tleRgIIAEoCUIHCgVfc2VhdCKhAQoIU25hcHNob3QSDAoEdGljaxgBIAEoDRIQCghjaGVja3N1bRgCIAEoBxIMCgR2aWV3GAMgASgMEg4KBmV2ZW50cxgEIAEoDBIPCgdidXR0b25zGAUgAygNEh4KBXF1aXRzGAYgAygOMg8ubWF0Y2hkLnYxLlF1aXQSJgoGdGltaW5nGAcgASgLMhYubWF0Y2hkLnYxLklucHV0VGltaW5nIikKC0lucHV0VGltaW5nEgwKBHRpY2sYASABKA0SDAoEbGVhZBgCIAEoESKoAQoKUm9vbVN0YXR1cxIjCgVwaGFzZRgBIAEoDjIULm1hdGNoZC52MS5Sb29tUGhhc2USGAoQdGlja19pbnRlcnZhbF9ucxgCIAEoDRIkCgVzZWF0cxgDIAMoCzIVLm1hdGNoZC52MS5TZWF0U3RhdHVzEhYKDmRlYWRsaW5lX2luX21zGAQgASgNEh0KBHBhY2UYBSABKA4yDy5tYXRjaGQudjEuUGFjZSI3CgpTZWF0U3RhdHVzEhEKCWNvbm5lY3RlZBgBIAEoCBIWCg5mb3JmZWl0c19pbl9tcxgCIAEoDSImCgVJbnB1dBIMCgR0aWNrGAEgASgNEg8KB2J1dHRvbnMYAiABKA0iGgoHQ29tbWFuZBIPCgdwYXlsb2FkGAEgASgMIhoKB1ByaXZhdGUSDwoHcGF5bG9hZBgBIAEoDCILCglTdXJyZW5kZXIiKAoHU2V0UGFjZRIdCgRwYWNlGAEgASgOMg8ubWF0Y2hkLnYxLlBhY2UiIwoGUmVzeW5jEhkKEWNoZWNrc3VtX21pc21hdGNoGAEgASgIIjsKBUVuZGVkEg8KB3Jvb21faWQYASABKAkSIQoGcmVzdWx0GAIgASgLMhEubWF0Y2hkLnYxLlJlc3VsdCpLCg9Qcm90b2NvbFZlcnNpb24SIAocUFJPVE9DT0xfVkVSU0lPTl9VTlNQRUNJRklFRBAAEhYKElBST1RPQ09MX1ZFUlNJT05fMRABKp8BCglSb29tUGhhc2USGgoWUk9PTV9QSEFTRV9VTlNQRUNJRklFRBAAEhYKElJPT01fUEhBU0VfV0FJVElORxABEhgKFFJPT01fUEhBU0VfQ09VTlRET1dOEAISFgoSUk9PTV9QSEFTRV9QTEFZSU5HEAMSFQoRUk9PTV9QSEFTRV9QQVVTRUQQBBIVChFST09NX1BIQVNFX1NBVklORxAFKnIKBFBhY2USFAoQUEFDRV9VTlNQRUNJRklFRBAAEg8KC1BBQ0VfTk9STUFMEAESDwoLUEFDRV9ET1VCTEUQAhISCg5QQUNFX1FVQURSVVBMRRADEg8KC1BBQ0VfUEFVU0VEEAQSDQoJUEFDRV9TS0lQEAVCOlo4Z2l0aHViLmNvbS9zZWVkLTAwYTc3MzQxL21hdGNoZC9wcm90by9tYXRjaGQvdjE7bWF0Y2hkdjFiBnByb3RvMw", [file_matchd_v1_errors, file_matchd_v1_profile, file_matchd_v1_rooms, file_matchd_v1_tournament]);
 
 /**
  * ClientMessage is one binary WebSocket message to /ws.
@@ -103,6 +107,12 @@ export type ClientMessage = Message<"matchd.v1.ClientMessage"> & {
      */
     value: Resync;
     case: "resync";
+  } | {
+    /**
+     * @generated from field: matchd.v1.FollowTournament follow_tournament = 20;
+     */
+    value: FollowTournament;
+    case: "followTournament";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -201,6 +211,35 @@ export type ServerMessage = Message<"matchd.v1.ServerMessage"> & {
      */
     value: Ended;
     case: "ended";
+  } | {
+    /**
+     * A match of this player's has been applied to their profile. It comes about when Ended does, on
+     * either side of it. Like any notice it can be lost or repeated: ProfileService.GetSettlement decides.
+     *
+     * @generated from field: matchd.v1.Settlement settled = 13;
+     */
+    value: Settlement;
+    case: "settled";
+  } | {
+    /**
+     * The same for an attack on this player's defence deck.
+     *
+     * @generated from field: matchd.v1.Settlement attacked = 14;
+     */
+    value: Settlement;
+    case: "attacked";
+  } | {
+    /**
+     * @generated from field: matchd.v1.Tournament tournament = 20;
+     */
+    value: Tournament;
+    case: "tournament";
+  } | {
+    /**
+     * @generated from field: matchd.v1.MatchCall match_call = 21;
+     */
+    value: MatchCall;
+    case: "matchCall";
   } | { case: undefined; value?: undefined };
 };
 
@@ -250,6 +289,20 @@ export type SignedIn = Message<"matchd.v1.SignedIn"> & {
    * @generated from field: string live_room_id = 2;
    */
   liveRoomId: string;
+
+  /**
+   * Set when a guest's token is over a day old: keep this one in its place.
+   *
+   * @generated from field: string renewed_token = 3;
+   */
+  renewedToken: string;
+
+  /**
+   * Attacks on this player since ProfileService.MarkDefencesSeen.
+   *
+   * @generated from field: uint32 unseen_defences = 4;
+   */
+  unseenDefences: number;
 };
 
 /**
@@ -323,7 +376,7 @@ export type Enqueue = Message<"matchd.v1.Enqueue"> & {
   game: string;
 
   /**
-   * One of Game.choices, or empty for the default.
+   * One of Game.choices or, for the battle, the name of one of the player's decks. Empty for the default.
    *
    * @generated from field: string choice = 2;
    */

@@ -1,0 +1,95 @@
+// Package expedition is the rules of a run: its stages, the offers that wins bring, and the build of
+// weapons and passives that a player picks from them.
+//
+// A run is a pure function of its content, creature, seed, picks and the outcomes of its battles. The
+// package stores nothing, and leaves each battle to its caller.
+package expedition
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/matchd/matchd/sim/battle"
+	"github.com/matchd/matchd/sim/internal/datafile"
+)
+
+//go:embed content/expedition.json
+var contentFile []byte
+
+// TopLevel is a module's last level.
+const TopLevel = 5
+
+// Content is the stages and modules that runs are made of. It never changes once it is read.
+type Content struct {
+	Stages []Stage
+	// Modules lists the weapons and then the passives, in the file's order.
+	Modules []*Module
+
+	byID map[string]*Module
+	// battles lists every stage's enemies, in the order that a run meets them.
+	battles []*Enemy
+}
+
+// Default returns the content that ships with the game, with the enemies' skills from a catalog.
+func Default(catalog *battle.Catalog) *Content {
+	content, err := Parse(contentFile, catalog)
+	if err != nil {
+		panic(fmt.Errorf("the embedded expedition: %w", err))
+	}
+	return content
+}
+
+// Module finds a weapon's or a passive's id in any letter case, or returns nil.
+func (c *Content) Module(id string) *Module { return c.byID[datafile.Fold(id)] }
+
+// A Stage is some battles and then a mini-boss.
+type Stage struct {
+	Name, Description string
+	// Enemies ends with the mini-boss.
+	Enemies []*Enemy
+}
+
+// An Enemy is one battle of a run.
+type Enemy struct {
+	Name string
+	// Stage and Battle are its place in the run, each counted from 1.
+	Stage, Battle int
+	Boss          bool
+	// LevelUps is how many a win brings.
+	LevelUps int
+
+	// Its stats are fractions of the creature's, so that the build decides a run, at any level.
+	hp, atk, ms int64
+	skills      [battle.Slots]*battle.Skill
+}
+
+// A Label is what a client shows of a module or an evolution.
+type Label struct {
+	// ID is in lower case. Resource is the studio's own reference to its art.
+	ID, Name, Description, Resource string
+}
+
+// A Module is a weapon or a passive.
+type Module struct {
+	Label
+	Kind Kind
+	// Levels holds level 1 at index 0.
+	Levels [TopLevel]Level
+	// Evolution is nil for a passive, and for a weapon that has none.
+	Evolution *Evolution
+}
+
+// A Level is all that a module does at that level.
+type Level struct {
+	Description string
+	// Cooldown is 0 for a passive.
+	Cooldown int64
+	Effects  []battle.Effect
+}
+
+// An Evolution takes the place of a weapon at its top level, once the paired passive is held.
+type Evolution struct {
+	Label
+	Passive string
+	Level   Level
+}

@@ -1,0 +1,63 @@
+package expedition
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/matchd/matchd/sim/battle"
+)
+
+// The words that players see.
+const (
+	// SkipLabel is in every offer.
+	SkipLabel = "Skip Upgrade"
+	// NoticeHint follows [Kind.Notice].
+	NoticeHint = "Choose another module or skip"
+
+	slotFullTag = "SLOT FULL"
+	topLevelTag = "MAX LEVEL"
+)
+
+// A Kind is one of a build's two rows.
+type Kind uint8
+
+// The kinds. The zero value is neither.
+const (
+	Weapon Kind = iota + 1
+	Passive
+)
+
+var kinds = [...]struct {
+	name, row string
+	slots     int
+}{
+	Weapon:  {"weapon", "Weapons", battle.MaxWeapons},
+	Passive: {"passive", "Passives", battle.MaxPassives},
+}
+
+func (k Kind) String() string { return kinds[k].name }
+
+// Slots is the most modules of this kind that a build holds.
+func (k Kind) Slots() int { return kinds[k].slots }
+
+// Notice is what a player is told on picking a new module with no slot: WEAPON SLOTS FULL.
+func (k Kind) Notice() string { return strings.ToUpper(k.String()) + " SLOTS FULL" }
+
+// Count heads an offer: Weapons 3/5.
+func (b *Build) Count(k Kind) string {
+	return fmt.Sprintf("%s %d/%d", kinds[k].row, len(b.Row(k)), k.Slots())
+}
+
+// A SlotsFullError refuses a new module whose row is full.
+type SlotsFullError struct{ Kind Kind }
+
+func (e SlotsFullError) Error() string { return e.Kind.Notice() + ". " + NoticeHint }
+
+// A Tag marks a card that cannot be taken. The zero value marks none.
+type Tag struct{ Label, Reason, Detail string }
+
+func slotFull(k Kind) Tag {
+	return Tag{slotFullTag, fmt.Sprintf("No empty %v slot", k), strings.ToUpper(k.String()) + " slots are full"}
+}
+
+var topLevel = Tag{Label: topLevelTag, Reason: "Already at its top level"}
