@@ -78,7 +78,7 @@ func (c *clock) measure(now, lateness time.Duration) {
 }
 
 // onGrid is the first moment of the phase grid that is not before t.
-func onGrid(t time.Duration) time.Duration { return (t + phaseGrid - 1) / phaseGrid * phaseGrid }
+func onGrid(t time.Duration) time.Duration { return (t + phaseGrid - 1).Truncate(phaseGrid) }
 
 type appointment struct {
 	due  time.Duration

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -217,9 +218,8 @@ func each[M any](l *link, get func(*pb.ServerMessage) *M) (found []*M) {
 }
 
 func latest[M any](l *link, get func(*pb.ServerMessage) *M) *M {
-	messages := l.all()
-	for i := len(messages) - 1; i >= 0; i-- {
-		if m := get(messages[i]); m != nil {
+	for _, message := range slices.Backward(l.all()) {
+		if m := get(message); m != nil {
 			return m
 		}
 	}

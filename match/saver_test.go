@@ -14,7 +14,9 @@ import (
 )
 
 func commitsEvery(ticks uint32) func(uint32, []lockstep.Input) lockstep.Effects {
-	return func(tick uint32, _ []lockstep.Input) lockstep.Effects { return lockstep.Effects{Commit: tick%ticks == 0} }
+	return func(tick uint32, _ []lockstep.Input) lockstep.Effects {
+		return lockstep.Effects{Commit: tick%ticks == 0}
+	}
 }
 
 func TestTheSendWaitsForTheStoreButTheTickDoesNot(t *testing.T) {

@@ -43,10 +43,11 @@ func studioToken(t *testing.T, subject string) string {
 	return token
 }
 
-func pick(round uint32, goal pb.CoachGoal) *pb.Private {
-	request := &pb.CoachRequest{Kind: &pb.CoachRequest_Pick{Pick: &pb.CoachPick{Round: round, Goal: goal}}}
+// pick answers the first round's prompt. With no goal, it skips.
+func pick(goal pb.CoachGoal) *pb.Private {
+	request := &pb.CoachRequest{Kind: &pb.CoachRequest_Pick{Pick: &pb.CoachPick{Round: 1, Goal: goal}}}
 	if goal == pb.CoachGoal_COACH_GOAL_UNSPECIFIED {
-		request.Kind = &pb.CoachRequest_Skip{Skip: &pb.CoachSkip{Round: round}}
+		request.Kind = &pb.CoachRequest_Skip{Skip: &pb.CoachSkip{Round: 1}}
 	}
 	payload, _ := proto.Marshal(request)
 	return &pb.Private{Payload: payload}
@@ -163,7 +164,7 @@ func othersLearn(t *testing.T, config Config, game string, answer *pb.CoachGoal)
 	inWorld(t, withStudio(t, config), func(t *testing.T, w *world) {
 		s := w.playScriptedSet(game, func(s scriptedSet) {
 			if answer != nil {
-				s.loser.send(pick(1, *answer))
+				s.loser.send(pick(*answer))
 			}
 		})
 		var reported pb.CoachGoal
@@ -201,7 +202,7 @@ func TestRoundTwoStartsOnTimeWhateverTheAnalysisOrThePlayerDoes(t *testing.T) {
 		}
 	}
 	pickAfter := func(d time.Duration) func(scriptedSet) {
-		return func(s scriptedSet) { time.AfterFunc(d, func() { s.loser.send(pick(1, pb.CoachGoal_COACH_GOAL_POKE)) }) }
+		return func(s scriptedSet) { time.AfterFunc(d, func() { s.loser.send(pick(pb.CoachGoal_COACH_GOAL_POKE)) }) }
 	}
 	type start struct {
 		tick uint32
@@ -265,13 +266,13 @@ func TestABadPickIsRefusedToItsSenderAlone(t *testing.T) {
 	inWorld(t, withStudio(t, Config{}), func(t *testing.T, w *world) {
 		poke, stepBack := pb.CoachGoal_COACH_GOAL_POKE, pb.CoachGoal_COACH_GOAL_STEP_BACK
 		s := w.playScriptedSet("duel", func(s scriptedSet) {
-			s.winner.send(pick(1, stepBack))
-			s.fan.send(pick(1, stepBack))
-			s.loser.send(pick(1, 99))
+			s.winner.send(pick(stepBack))
+			s.fan.send(pick(stepBack))
+			s.loser.send(pick(99))
 			s.loser.send(&pb.Private{Payload: []byte{0xff}})
-			s.loser.send(pick(1, poke))
-			s.loser.send(pick(1, stepBack))
-			time.AfterFunc(7*time.Second, func() { s.loser.send(pick(1, stepBack)) })
+			s.loser.send(pick(poke))
+			s.loser.send(pick(stepBack))
+			time.AfterFunc(7*time.Second, func() { s.loser.send(pick(stepBack)) })
 		})
 		require.Len(t, every[*pb.Error](s.fan), 1)
 		requireCode(t, pb.ErrorCode_ERROR_CODE_NOT_SEATED, every[*pb.Error](s.fan)[0])
@@ -291,7 +292,7 @@ func TestABadPickIsRefusedToItsSenderAlone(t *testing.T) {
 
 func TestAClosedSetLeavesItsResultAndNothingElse(t *testing.T) {
 	inWorld(t, withStudio(t, Config{}), func(t *testing.T, w *world) {
-		s := w.playScriptedSet("duel", func(s scriptedSet) { s.loser.send(pick(1, pb.CoachGoal_COACH_GOAL_POKE)) })
+		s := w.playScriptedSet("duel", func(s scriptedSet) { s.loser.send(pick(pb.CoachGoal_COACH_GOAL_POKE)) })
 		var playbacks, scenes int
 		for _, message := range coachMessages(t, s.loser) {
 			if scenes = len(message.GetPrompt().GetScenes()); len(message.GetPlayback().GetViews()) > 60 {

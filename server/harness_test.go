@@ -81,7 +81,7 @@ func (w *world) dial(ctx context.Context, network, address string) (net.Conn, er
 func (w *world) start() {
 	require.NoError(w.t, w.config.complete())
 	w.link = &storeLink{Store: w.backend}
-	s, err := start(context.Background(), w.config, w.link) //nolint:usetesting // A cleanup may restart it.
+	s, err := start(context.Background(), w.config, w.link)
 	require.NoError(w.t, err)
 	listener := pipe.Listen()
 	w.Server = s

@@ -39,8 +39,8 @@ type Predictable struct{ Game }
 
 func (*Predictable) Mirror([]byte) (lockstep.Match, error) { return &Match{game: &Game{}}, nil }
 
-// A Match's view and state are its tick and its sum, as two big-endian words. Its one event a tick is
-// the tick's low byte.
+// A Match has its tick and its sum for view and state, as two big-endian words. Its one event a tick
+// is the tick's low byte.
 type Match struct {
 	game      *Game
 	Tick, Sum uint32
@@ -69,7 +69,9 @@ func (*Match) AppendIntro(dst []byte, audience lockstep.Audience) []byte {
 
 func (m *Match) AppendView(dst []byte, _ lockstep.Audience) []byte { return m.AppendState(dst) }
 
-func (m *Match) AppendEvents(dst []byte, _ lockstep.Audience) []byte { return append(dst, byte(m.Tick)) }
+func (m *Match) AppendEvents(dst []byte, _ lockstep.Audience) []byte {
+	return append(dst, byte(m.Tick))
+}
 
 func (m *Match) AppendState(dst []byte) []byte {
 	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(dst, m.Tick), m.Sum)

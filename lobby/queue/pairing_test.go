@@ -16,7 +16,9 @@ func waiters(tickets ...[2]int64) (all []waiter) {
 	for i, ticket := range tickets {
 		all = append(all, waiter{playerID: string(rune('a' + i)), rating: ticket[0], sinceMs: -ticket[1]})
 	}
-	slices.SortFunc(all, func(a, b waiter) int { return cmp.Or(cmp.Compare(a.rating, b.rating), cmp.Compare(a.sinceMs, b.sinceMs)) })
+	slices.SortFunc(all, func(a, b waiter) int {
+		return cmp.Or(cmp.Compare(a.rating, b.rating), cmp.Compare(a.sinceMs, b.sinceMs))
+	})
 	return all
 }
 
