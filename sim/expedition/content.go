@@ -52,9 +52,9 @@ type Stage struct {
 // An Enemy is one battle of a run.
 type Enemy struct {
 	Name string
-	// Stage and Battle are its place in the run, each counted from 1.
-	Stage, Battle int
-	Boss          bool
+	// Number is its place in the run, and Battle its place in its Stage. Each counts from 1.
+	Number, Stage, Battle int
+	Boss                  bool
 	// LevelUps is how many a win brings.
 	LevelUps int
 

@@ -49,7 +49,8 @@ func (p *parser) readStage(o *datafile.Object) {
 	stage := Stage{Name: o.Name("name"), Description: o.Description()}
 	read := func(o *datafile.Object, boss bool) {
 		stage.Enemies = append(stage.Enemies, &Enemy{
-			Name: o.Name("name"), Stage: len(p.Stages) + 1, Battle: len(stage.Enemies) + 1, Boss: boss,
+			Name: o.Name("name"), Stage: len(p.Stages) + 1,
+			Number: len(p.battles) + len(stage.Enemies) + 1, Battle: len(stage.Enemies) + 1, Boss: boss,
 			hp:       o.Number("hp", datafile.Required, shareSpan, 1),
 			atk:      o.Number("atk", datafile.Required, shareSpan, 1),
 			ms:       o.Number("ms", datafile.Required, shareSpan, 1),

@@ -76,6 +76,14 @@ const (
 	ErrorCode_ERROR_CODE_SELF_ATTACK ErrorCode = 25
 	// The idempotency key was used before, for a different request.
 	ErrorCode_ERROR_CODE_KEY_REUSED ErrorCode = 26
+	// An expedition's build has no slot for a new weapon, or a new passive.
+	ErrorCode_ERROR_CODE_SLOTS_FULL ErrorCode = 40
+	// The offer has been claimed or skipped, or the module has reached its top level.
+	ErrorCode_ERROR_CODE_STALE_CARD ErrorCode = 41
+	// The player's expedition must end before another starts.
+	ErrorCode_ERROR_CODE_RUN_IN_PROGRESS ErrorCode = 42
+	// The expedition has ended, or a later one has taken its place.
+	ErrorCode_ERROR_CODE_RUN_OVER ErrorCode = 43
 )
 
 // Enum value maps for ErrorCode.
@@ -108,6 +116,10 @@ var (
 		24: "ERROR_CODE_EVENT_CLOSED",
 		25: "ERROR_CODE_SELF_ATTACK",
 		26: "ERROR_CODE_KEY_REUSED",
+		40: "ERROR_CODE_SLOTS_FULL",
+		41: "ERROR_CODE_STALE_CARD",
+		42: "ERROR_CODE_RUN_IN_PROGRESS",
+		43: "ERROR_CODE_RUN_OVER",
 	}
 	ErrorCode_value = map[string]int32{
 		"ERROR_CODE_UNSPECIFIED":      0,
@@ -137,6 +149,10 @@ var (
 		"ERROR_CODE_EVENT_CLOSED":     24,
 		"ERROR_CODE_SELF_ATTACK":      25,
 		"ERROR_CODE_KEY_REUSED":       26,
+		"ERROR_CODE_SLOTS_FULL":       40,
+		"ERROR_CODE_STALE_CARD":       41,
+		"ERROR_CODE_RUN_IN_PROGRESS":  42,
+		"ERROR_CODE_RUN_OVER":         43,
 	}
 )
 
@@ -328,7 +344,7 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.matchd.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\rR\trequestId*\x86\x06\n" +
+	"request_id\x18\x03 \x01(\rR\trequestId*\xf5\x06\n" +
 	"\tErrorCode\x12\x1a\n" +
 	"\x16ERROR_CODE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ERROR_CODE_INTERNAL\x10\x01\x12\x1f\n" +
@@ -357,7 +373,11 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x19ERROR_CODE_CHAPTER_LOCKED\x10\x17\x12\x1b\n" +
 	"\x17ERROR_CODE_EVENT_CLOSED\x10\x18\x12\x1a\n" +
 	"\x16ERROR_CODE_SELF_ATTACK\x10\x19\x12\x19\n" +
-	"\x15ERROR_CODE_KEY_REUSED\x10\x1a*\xed\x02\n" +
+	"\x15ERROR_CODE_KEY_REUSED\x10\x1a\x12\x19\n" +
+	"\x15ERROR_CODE_SLOTS_FULL\x10(\x12\x19\n" +
+	"\x15ERROR_CODE_STALE_CARD\x10)\x12\x1e\n" +
+	"\x1aERROR_CODE_RUN_IN_PROGRESS\x10*\x12\x17\n" +
+	"\x13ERROR_CODE_RUN_OVER\x10+*\xed\x02\n" +
 	"\tCloseCode\x12\x1a\n" +
 	"\x16CLOSE_CODE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x14CLOSE_CODE_MALFORMED\x10\xa0\x1f\x12\x19\n" +

@@ -490,6 +490,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Ended
 	//	*ServerMessage_Settled
 	//	*ServerMessage_Attacked
+	//	*ServerMessage_ExpeditionChanged
 	//	*ServerMessage_Tournament
 	//	*ServerMessage_MatchCall
 	Kind          isServerMessage_Kind `protobuf_oneof:"kind"`
@@ -660,6 +661,15 @@ func (x *ServerMessage) GetAttacked() *Settlement {
 	return nil
 }
 
+func (x *ServerMessage) GetExpeditionChanged() *ExpeditionChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*ServerMessage_ExpeditionChanged); ok {
+			return x.ExpeditionChanged
+		}
+	}
+	return nil
+}
+
 func (x *ServerMessage) GetTournament() *Tournament {
 	if x != nil {
 		if x, ok := x.Kind.(*ServerMessage_Tournament); ok {
@@ -741,6 +751,10 @@ type ServerMessage_Attacked struct {
 	Attacked *Settlement `protobuf:"bytes,14,opt,name=attacked,proto3,oneof"`
 }
 
+type ServerMessage_ExpeditionChanged struct {
+	ExpeditionChanged *ExpeditionChanged `protobuf:"bytes,15,opt,name=expedition_changed,json=expeditionChanged,proto3,oneof"`
+}
+
 type ServerMessage_Tournament struct {
 	Tournament *Tournament `protobuf:"bytes,20,opt,name=tournament,proto3,oneof"`
 }
@@ -776,6 +790,8 @@ func (*ServerMessage_Ended) isServerMessage_Kind() {}
 func (*ServerMessage_Settled) isServerMessage_Kind() {}
 
 func (*ServerMessage_Attacked) isServerMessage_Kind() {}
+
+func (*ServerMessage_ExpeditionChanged) isServerMessage_Kind() {}
 
 func (*ServerMessage_Tournament) isServerMessage_Kind() {}
 
@@ -2175,7 +2191,7 @@ var File_matchd_v1_socket_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\n" +
-	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x1amatchd/v1/tournament.proto\"\xcc\x05\n" +
+	"\x16matchd/v1/socket.proto\x12\tmatchd.v1\x1a\x16matchd/v1/errors.proto\x1a\x1amatchd/v1/expedition.proto\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x1amatchd/v1/tournament.proto\"\xcc\x05\n" +
 	"\rClientMessage\x12(\n" +
 	"\x05input\x18\x01 \x01(\v2\x10.matchd.v1.InputH\x00R\x05input\x12%\n" +
 	"\x04ping\x18\x02 \x01(\v2\x0f.matchd.v1.PingH\x00R\x04ping\x12(\n" +
@@ -2194,7 +2210,7 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\x11follow_tournament\x18\x14 \x01(\v2\x1b.matchd.v1.FollowTournamentH\x00R\x10followTournament\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x0f \x01(\rR\trequestIdB\x06\n" +
-	"\x04kind\"\xd4\x06\n" +
+	"\x04kind\"\xa3\a\n" +
 	"\rServerMessage\x121\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x13.matchd.v1.SnapshotH\x00R\bsnapshot\x12%\n" +
 	"\x04pong\x18\x02 \x01(\v2\x0f.matchd.v1.PongH\x00R\x04pong\x124\n" +
@@ -2211,7 +2227,8 @@ const file_matchd_v1_socket_proto_rawDesc = "" +
 	"\aprivate\x18\v \x01(\v2\x12.matchd.v1.PrivateH\x00R\aprivate\x12(\n" +
 	"\x05ended\x18\f \x01(\v2\x10.matchd.v1.EndedH\x00R\x05ended\x121\n" +
 	"\asettled\x18\r \x01(\v2\x15.matchd.v1.SettlementH\x00R\asettled\x123\n" +
-	"\battacked\x18\x0e \x01(\v2\x15.matchd.v1.SettlementH\x00R\battacked\x127\n" +
+	"\battacked\x18\x0e \x01(\v2\x15.matchd.v1.SettlementH\x00R\battacked\x12M\n" +
+	"\x12expedition_changed\x18\x0f \x01(\v2\x1c.matchd.v1.ExpeditionChangedH\x00R\x11expeditionChanged\x127\n" +
 	"\n" +
 	"tournament\x18\x14 \x01(\v2\x15.matchd.v1.TournamentH\x00R\n" +
 	"tournament\x125\n" +
@@ -2336,45 +2353,46 @@ func file_matchd_v1_socket_proto_rawDescGZIP() []byte {
 var file_matchd_v1_socket_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_matchd_v1_socket_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_matchd_v1_socket_proto_goTypes = []any{
-	(ProtocolVersion)(0),     // 0: matchd.v1.ProtocolVersion
-	(RoomPhase)(0),           // 1: matchd.v1.RoomPhase
-	(Pace)(0),                // 2: matchd.v1.Pace
-	(*ClientMessage)(nil),    // 3: matchd.v1.ClientMessage
-	(*ServerMessage)(nil),    // 4: matchd.v1.ServerMessage
-	(*Hello)(nil),            // 5: matchd.v1.Hello
-	(*SignedIn)(nil),         // 6: matchd.v1.SignedIn
-	(*Ping)(nil),             // 7: matchd.v1.Ping
-	(*Pong)(nil),             // 8: matchd.v1.Pong
-	(*Heartbeat)(nil),        // 9: matchd.v1.Heartbeat
-	(*Enqueue)(nil),          // 10: matchd.v1.Enqueue
-	(*Dequeue)(nil),          // 11: matchd.v1.Dequeue
-	(*QueueStatus)(nil),      // 12: matchd.v1.QueueStatus
-	(*Matched)(nil),          // 13: matchd.v1.Matched
-	(*RematchOffered)(nil),   // 14: matchd.v1.RematchOffered
-	(*Join)(nil),             // 15: matchd.v1.Join
-	(*Watch)(nil),            // 16: matchd.v1.Watch
-	(*Leave)(nil),            // 17: matchd.v1.Leave
-	(*Welcome)(nil),          // 18: matchd.v1.Welcome
-	(*Snapshot)(nil),         // 19: matchd.v1.Snapshot
-	(*InputTiming)(nil),      // 20: matchd.v1.InputTiming
-	(*RoomStatus)(nil),       // 21: matchd.v1.RoomStatus
-	(*SeatStatus)(nil),       // 22: matchd.v1.SeatStatus
-	(*Input)(nil),            // 23: matchd.v1.Input
-	(*Command)(nil),          // 24: matchd.v1.Command
-	(*Private)(nil),          // 25: matchd.v1.Private
-	(*Surrender)(nil),        // 26: matchd.v1.Surrender
-	(*SetPace)(nil),          // 27: matchd.v1.SetPace
-	(*Resync)(nil),           // 28: matchd.v1.Resync
-	(*Ended)(nil),            // 29: matchd.v1.Ended
-	(*FollowTournament)(nil), // 30: matchd.v1.FollowTournament
-	(*Error)(nil),            // 31: matchd.v1.Error
-	(*Settlement)(nil),       // 32: matchd.v1.Settlement
-	(*Tournament)(nil),       // 33: matchd.v1.Tournament
-	(*MatchCall)(nil),        // 34: matchd.v1.MatchCall
-	(*Player)(nil),           // 35: matchd.v1.Player
-	(*Room)(nil),             // 36: matchd.v1.Room
-	(Quit)(0),                // 37: matchd.v1.Quit
-	(*Result)(nil),           // 38: matchd.v1.Result
+	(ProtocolVersion)(0),      // 0: matchd.v1.ProtocolVersion
+	(RoomPhase)(0),            // 1: matchd.v1.RoomPhase
+	(Pace)(0),                 // 2: matchd.v1.Pace
+	(*ClientMessage)(nil),     // 3: matchd.v1.ClientMessage
+	(*ServerMessage)(nil),     // 4: matchd.v1.ServerMessage
+	(*Hello)(nil),             // 5: matchd.v1.Hello
+	(*SignedIn)(nil),          // 6: matchd.v1.SignedIn
+	(*Ping)(nil),              // 7: matchd.v1.Ping
+	(*Pong)(nil),              // 8: matchd.v1.Pong
+	(*Heartbeat)(nil),         // 9: matchd.v1.Heartbeat
+	(*Enqueue)(nil),           // 10: matchd.v1.Enqueue
+	(*Dequeue)(nil),           // 11: matchd.v1.Dequeue
+	(*QueueStatus)(nil),       // 12: matchd.v1.QueueStatus
+	(*Matched)(nil),           // 13: matchd.v1.Matched
+	(*RematchOffered)(nil),    // 14: matchd.v1.RematchOffered
+	(*Join)(nil),              // 15: matchd.v1.Join
+	(*Watch)(nil),             // 16: matchd.v1.Watch
+	(*Leave)(nil),             // 17: matchd.v1.Leave
+	(*Welcome)(nil),           // 18: matchd.v1.Welcome
+	(*Snapshot)(nil),          // 19: matchd.v1.Snapshot
+	(*InputTiming)(nil),       // 20: matchd.v1.InputTiming
+	(*RoomStatus)(nil),        // 21: matchd.v1.RoomStatus
+	(*SeatStatus)(nil),        // 22: matchd.v1.SeatStatus
+	(*Input)(nil),             // 23: matchd.v1.Input
+	(*Command)(nil),           // 24: matchd.v1.Command
+	(*Private)(nil),           // 25: matchd.v1.Private
+	(*Surrender)(nil),         // 26: matchd.v1.Surrender
+	(*SetPace)(nil),           // 27: matchd.v1.SetPace
+	(*Resync)(nil),            // 28: matchd.v1.Resync
+	(*Ended)(nil),             // 29: matchd.v1.Ended
+	(*FollowTournament)(nil),  // 30: matchd.v1.FollowTournament
+	(*Error)(nil),             // 31: matchd.v1.Error
+	(*Settlement)(nil),        // 32: matchd.v1.Settlement
+	(*ExpeditionChanged)(nil), // 33: matchd.v1.ExpeditionChanged
+	(*Tournament)(nil),        // 34: matchd.v1.Tournament
+	(*MatchCall)(nil),         // 35: matchd.v1.MatchCall
+	(*Player)(nil),            // 36: matchd.v1.Player
+	(*Room)(nil),              // 37: matchd.v1.Room
+	(Quit)(0),                 // 38: matchd.v1.Quit
+	(*Result)(nil),            // 39: matchd.v1.Result
 }
 var file_matchd_v1_socket_proto_depIdxs = []int32{
 	23, // 0: matchd.v1.ClientMessage.input:type_name -> matchd.v1.Input
@@ -2405,26 +2423,27 @@ var file_matchd_v1_socket_proto_depIdxs = []int32{
 	29, // 25: matchd.v1.ServerMessage.ended:type_name -> matchd.v1.Ended
 	32, // 26: matchd.v1.ServerMessage.settled:type_name -> matchd.v1.Settlement
 	32, // 27: matchd.v1.ServerMessage.attacked:type_name -> matchd.v1.Settlement
-	33, // 28: matchd.v1.ServerMessage.tournament:type_name -> matchd.v1.Tournament
-	34, // 29: matchd.v1.ServerMessage.match_call:type_name -> matchd.v1.MatchCall
-	0,  // 30: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
-	35, // 31: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
-	35, // 32: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
-	36, // 33: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
-	21, // 34: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
-	19, // 35: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
-	37, // 36: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
-	20, // 37: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
-	1,  // 38: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
-	22, // 39: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
-	2,  // 40: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
-	2,  // 41: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
-	38, // 42: matchd.v1.Ended.result:type_name -> matchd.v1.Result
-	43, // [43:43] is the sub-list for method output_type
-	43, // [43:43] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	33, // 28: matchd.v1.ServerMessage.expedition_changed:type_name -> matchd.v1.ExpeditionChanged
+	34, // 29: matchd.v1.ServerMessage.tournament:type_name -> matchd.v1.Tournament
+	35, // 30: matchd.v1.ServerMessage.match_call:type_name -> matchd.v1.MatchCall
+	0,  // 31: matchd.v1.Hello.version:type_name -> matchd.v1.ProtocolVersion
+	36, // 32: matchd.v1.SignedIn.player:type_name -> matchd.v1.Player
+	36, // 33: matchd.v1.RematchOffered.from:type_name -> matchd.v1.Player
+	37, // 34: matchd.v1.Welcome.room:type_name -> matchd.v1.Room
+	21, // 35: matchd.v1.Welcome.status:type_name -> matchd.v1.RoomStatus
+	19, // 36: matchd.v1.Welcome.snapshot:type_name -> matchd.v1.Snapshot
+	38, // 37: matchd.v1.Snapshot.quits:type_name -> matchd.v1.Quit
+	20, // 38: matchd.v1.Snapshot.timing:type_name -> matchd.v1.InputTiming
+	1,  // 39: matchd.v1.RoomStatus.phase:type_name -> matchd.v1.RoomPhase
+	22, // 40: matchd.v1.RoomStatus.seats:type_name -> matchd.v1.SeatStatus
+	2,  // 41: matchd.v1.RoomStatus.pace:type_name -> matchd.v1.Pace
+	2,  // 42: matchd.v1.SetPace.pace:type_name -> matchd.v1.Pace
+	39, // 43: matchd.v1.Ended.result:type_name -> matchd.v1.Result
+	44, // [44:44] is the sub-list for method output_type
+	44, // [44:44] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_socket_proto_init() }
@@ -2433,6 +2452,7 @@ func file_matchd_v1_socket_proto_init() {
 		return
 	}
 	file_matchd_v1_errors_proto_init()
+	file_matchd_v1_expedition_proto_init()
 	file_matchd_v1_profile_proto_init()
 	file_matchd_v1_rooms_proto_init()
 	file_matchd_v1_tournament_proto_init()
@@ -2467,6 +2487,7 @@ func file_matchd_v1_socket_proto_init() {
 		(*ServerMessage_Ended)(nil),
 		(*ServerMessage_Settled)(nil),
 		(*ServerMessage_Attacked)(nil),
+		(*ServerMessage_ExpeditionChanged)(nil),
 		(*ServerMessage_Tournament)(nil),
 		(*ServerMessage_MatchCall)(nil),
 	}
