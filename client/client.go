@@ -30,23 +30,34 @@ import (
 type Options struct {
 	// Token is an earlier Client's, or a studio's JWT. Without one, a guest account is made.
 	Token string
+	// RecoveryCode opens a guest's account, in place of a token.
+	RecoveryCode string
 	// Name is the new guest's.
 	Name string
+	// AdminKey is needed only for Client.Admin.
+	AdminKey string
 	// HTTPClient makes the calls and dials the socket. The default is http.DefaultClient.
 	HTTPClient *http.Client
 	// Games adds a studio's own predictable games to the duel.
 	Games []lockstep.Game
-	// OnNotice is called with each QueueStatus, Matched and RematchOffered. It must return promptly.
+	// OnNotice is called with each QueueStatus, Matched, RematchOffered, Settled and Attacked.
+	// It must return promptly.
 	OnNotice func(*pb.ServerMessage)
 }
 
 // A Client is one signed-in connection. It is safe for concurrent use.
 type Client struct {
 	// The server's calls, made as this player.
+	Auth    matchdv1connect.AuthServiceClient
 	Lobby   matchdv1connect.LobbyServiceClient
 	Rooms   matchdv1connect.RoomServiceClient
 	Replays matchdv1connect.ReplayServiceClient
 	Battle  matchdv1connect.BattleServiceClient
+	Profile matchdv1connect.ProfileServiceClient
+	Modes   matchdv1connect.ModeServiceClient
+	Ranking matchdv1connect.RankingServiceClient
+	// Admin makes its calls with Options.AdminKey. See also [NewAdmin].
+	Admin matchdv1connect.AdminServiceClient
 
 	url     string
 	options Options
@@ -57,6 +68,7 @@ type Client struct {
 	stop    context.CancelCauseFunc
 	running sync.WaitGroup
 
+	token       atomic.Pointer[string]
 	ws          atomic.Pointer[websocket.Conn]
 	room        atomic.Pointer[Room]
 	roundTripNs atomic.Int64
@@ -80,18 +92,19 @@ func Connect(ctx context.Context, serverURL string, options Options) (*Client, e
 	options.Games = append(slices.Clip(options.Games), duel.New())
 	c := &Client{url: strings.TrimRight(serverURL, "/"), options: options, started: time.Now(), matched: make(chan string, 1)}
 	calls := connect.WithInterceptors(connect.UnaryInterceptorFunc(c.intercept))
+	c.token.Store(&options.Token)
+	c.Auth = matchdv1connect.NewAuthServiceClient(options.HTTPClient, c.url, calls)
 	c.Lobby = matchdv1connect.NewLobbyServiceClient(options.HTTPClient, c.url, calls)
 	c.Rooms = matchdv1connect.NewRoomServiceClient(options.HTTPClient, c.url, calls)
 	c.Replays = matchdv1connect.NewReplayServiceClient(options.HTTPClient, c.url, calls)
 	c.Battle = matchdv1connect.NewBattleServiceClient(options.HTTPClient, c.url, calls)
+	c.Profile = matchdv1connect.NewProfileServiceClient(options.HTTPClient, c.url, calls)
+	c.Modes = matchdv1connect.NewModeServiceClient(options.HTTPClient, c.url, calls)
+	c.Ranking = matchdv1connect.NewRankingServiceClient(options.HTTPClient, c.url, calls)
+	c.Admin = NewAdmin(c.url, options.AdminKey, options.HTTPClient)
 
-	if options.Token == "" {
-		guest, err := matchdv1connect.NewAuthServiceClient(options.HTTPClient, c.url, calls).
-			SignInGuest(ctx, &pb.SignInGuestRequest{Name: options.Name})
-		if err != nil {
-			return nil, fmt.Errorf("sign in: %w", err)
-		}
-		c.options.Token = guest.GetToken()
+	if err := c.signIn(ctx); err != nil {
+		return nil, fmt.Errorf("sign in: %w", err)
 	}
 	ws, signedIn, err := c.dial(ctx)
 	if err != nil {
@@ -105,20 +118,12 @@ func Connect(ctx context.Context, serverURL string, options Options) (*Client, e
 	return c, nil
 }
 
-// intercept signs a call, and unwraps the server's refusal.
+// intercept signs a call, and keeps a renewed token.
 func (c *Client) intercept(next connect.UnaryFunc) connect.UnaryFunc {
 	return func(ctx context.Context, request connect.AnyRequest) (connect.AnyResponse, error) {
-		if c.options.Token != "" {
-			request.Header().Set("Authorization", "Bearer "+c.options.Token)
-		}
-		response, err := next(ctx, request)
-		if failure, ok := errors.AsType[*connect.Error](err); ok {
-			for _, detail := range failure.Details() {
-				value, _ := detail.Value() // Nil for a detail of an unknown type.
-				if refusal, ok := value.(*pb.Error); ok {
-					return nil, refusal
-				}
-			}
+		response, err := callAs(ctx, c.Token(), next, request)
+		if err == nil {
+			c.keepToken(response.Header().Get("Renewed-Token"))
 		}
 		return response, err
 	}
@@ -127,8 +132,8 @@ func (c *Client) intercept(next connect.UnaryFunc) connect.UnaryFunc {
 // Player is who the client is signed in as.
 func (c *Client) Player() *pb.Player { return c.player }
 
-// Token signs the same player in again.
-func (c *Client) Token() string { return c.options.Token }
+// Token signs the same player in again. A guest's is renewed with use, so save it at the end of each run.
+func (c *Client) Token() string { return *c.token.Load() }
 
 // RoundTrip is the latest measured time to the server and back.
 func (c *Client) RoundTrip() time.Duration { return time.Duration(c.roundTripNs.Load()) }

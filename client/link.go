@@ -43,7 +43,7 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, *pb.SignedIn, error
 	}
 	ws.SetReadLimit(maxMessageBytes)
 	began, answer := time.Now(), &pb.ServerMessage{}
-	hello := &pb.Hello{Version: pb.ProtocolVersion_PROTOCOL_VERSION_1, Token: c.options.Token}
+	hello := &pb.Hello{Version: pb.ProtocolVersion_PROTOCOL_VERSION_1, Token: c.Token()}
 	_ = write(ctx, ws, &pb.ClientMessage{Kind: &pb.ClientMessage_Hello{Hello: hello}}) // The read says why it failed.
 	if err = read(ctx, ws, &bytes.Buffer{}, answer); err == nil && answer.GetSignedIn() == nil {
 		err = errors.New("the server did not answer the Hello")
@@ -53,6 +53,7 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, *pb.SignedIn, error
 		return nil, nil, err
 	}
 	c.roundTripNs.Store(int64(time.Since(began)))
+	c.keepToken(answer.GetSignedIn().GetRenewedToken())
 	return ws, answer.GetSignedIn(), nil
 }
 
@@ -151,7 +152,8 @@ func (c *Client) dispatch(message *pb.ServerMessage) {
 	case *pb.ServerMessage_Heartbeat, nil:
 	case *pb.ServerMessage_Pong:
 		c.roundTripNs.Store(int64(time.Duration(c.microseconds()-kind.Pong.GetId()) * time.Microsecond))
-	case *pb.ServerMessage_QueueStatus, *pb.ServerMessage_Matched, *pb.ServerMessage_RematchOffered:
+	case *pb.ServerMessage_QueueStatus, *pb.ServerMessage_Matched, *pb.ServerMessage_RematchOffered,
+		*pb.ServerMessage_Settled, *pb.ServerMessage_Attacked:
 		c.notice(message)
 	default:
 		if c.refuseTicket(message.GetError()) {

@@ -17,7 +17,7 @@ func (r *Room) keepDeadlines(now time.Duration) {
 		if r.phase != pb.RoomPhase_ROOM_PHASE_SAVING {
 			r.forfeitAbsent(now)
 		}
-	case !r.began && r.everySeat(r.present):
+	case !r.began && (r.everySeat(r.present) || r.spec.Skipped || r.spec.Binding && now >= r.joinEnds):
 		r.began, r.gathered = true, true
 		r.save(now)
 	case r.began && (r.rules.PlaysOn || !r.everySeat(r.botOrAbsent)):

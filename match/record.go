@@ -27,6 +27,9 @@ type Spec struct {
 	WatchKey string
 	// SpectatorDelay holds back all that spectators are sent.
 	SpectatorDelay time.Duration
+	// For a game that PlaysOn: a Binding match begins without a player who does not join in time, and
+	// a Skipped one is played to its result at once.
+	Binding, Skipped bool
 }
 
 // A Record is a room as it is stored.

@@ -82,6 +82,9 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 		seats: make([]seat, len(record.Setup.Seats)), crowd: outbox{delay: record.SpectatorDelay},
 		phase: pb.RoomPhase_ROOM_PHASE_WAITING, pace: pb.Pace_PACE_NORMAL, joinEnds: now + h.scaled(joinTimeout),
 	}
+	if record.Skipped {
+		r.pace = pb.Pace_PACE_SKIP
+	}
 	_, r.predictable = game.(lockstep.Predictable)
 	r.private, _ = run.Match().(lockstep.Private)
 	if record.Checkpoint != nil {

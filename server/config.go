@@ -10,6 +10,7 @@ import (
 
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/sim/battle"
+	"github.com/matchd/matchd/sim/story"
 )
 
 // The limits of a Config that sets none.
@@ -18,6 +19,12 @@ const (
 	DefaultMaxConnections = 30_000
 	DefaultMaxSpectators  = 2_000
 )
+
+// DefaultSeasonDays is the length of a season in a Config that sets none.
+const DefaultSeasonDays = 90
+
+// maxSeasonDays is a century, for a studio that wants no seasons.
+const maxSeasonDays = 36_500
 
 // maxTimeScale is as fast as timers can drive a 60 Hz room.
 const maxTimeScale = 1000
@@ -44,6 +51,11 @@ type Config struct {
 
 	// Catalog is the battle's skills. The default is the one that ships.
 	Catalog *battle.Catalog
+	// Story and Events default to those that ship.
+	Story  story.Story
+	Events story.Events
+	// SeasonDays is the length of each season that starts from now on.
+	SeasonDays int
 	// Games is hosted beside the duel and the battle.
 	Games []lockstep.Game
 	// Log defaults to none.
@@ -60,7 +72,16 @@ func (c *Config) complete() error {
 	if c.Catalog == nil {
 		c.Catalog = battle.DefaultCatalog()
 	}
+	if c.Story == nil {
+		c.Story = story.Default(c.Catalog)
+	}
+	if c.Events == nil {
+		c.Events = story.DefaultEvents(c.Catalog)
+	}
+	c.SeasonDays = cmp.Or(c.SeasonDays, DefaultSeasonDays)
 	switch {
+	case c.SeasonDays < 1 || c.SeasonDays > maxSeasonDays:
+		return fmt.Errorf("a season must last from 1 to %d days, not %d", maxSeasonDays, c.SeasonDays)
 	case c.DataDir == "":
 		return errors.New("the data folder is not set")
 	case min(c.MaxRooms, c.MaxConnections, c.MaxSpectators) < 0:

@@ -65,6 +65,7 @@ type origins struct{ cors *cors.Cors }
 func newOrigins(allowed []string) origins {
 	options := cors.Options{
 		AllowedOrigins: allowed, MaxAge: int(time.Hour.Seconds()),
+		ExposedHeaders: []string{api.RenewedTokenHeader},
 		AllowedHeaders: []string{"Authorization", "Content-Type", "Connect-Protocol-Version", "Connect-Timeout-Ms"},
 	}
 	if len(allowed) == 0 { // The library takes an empty list for every origin.

@@ -53,6 +53,7 @@ type Server struct {
 	adminKeyFile string
 	metrics      *prometheus.Registry
 	node         *cluster.Node
+	progress     progression
 	hub          *socket.Hub
 	house        *bots.House
 	http         *http.Server
@@ -100,9 +101,10 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 		MaxRooms: config.MaxRooms, MaxSpectators: config.MaxSpectators, TimeScale: scale, Log: log, Metrics: s.metrics,
 	})
 	seats := seating.New(st, s.node)
+	s.progress = s.newProgression(config, seats)
 	queues := queue.New(st, seats, s.node, scale, log)
 	s.metrics.MustRegister(queues.Collectors()...)
-	sessions := session.New(session.Services{Auth: s.auth, Node: s.node, Seating: seats, Queues: queues, Log: log}, scale)
+	sessions := session.New(session.Services{Auth: s.auth, Accounts: s.progress.Accounts, Node: s.node, Seating: seats, Queues: queues, Log: log}, scale)
 
 	mux, origins := http.NewServeMux(), newOrigins(config.Origins)
 	s.hub = socket.NewHub(socket.Config{
@@ -110,7 +112,8 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	})
 	s.route(mux)
 	api.Register(mux, api.Services{
-		Auth: s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
+		Progression: s.progress.Progression,
+		Auth:        s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
 		Catalog: battle.DescribeCatalog(config.Catalog), Log: log,
 	}, scale)
 	s.http = &http.Server{
@@ -147,7 +150,9 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	s.stopNotices = stopNotices
 	err = s.node.Start(ctx, cluster.Hooks{
 		SeatBots: s.house.Seat,
-		Settle:   func(ctx context.Context, ended *records.Room) error { return seats.Release(ctx, ended.GetRoom()) },
+		Settle: func(ctx context.Context, ended *records.Room) error {
+			return errors.Join(seats.Release(ctx, ended.GetRoom()), s.progress.settler.Settle(ctx, ended))
+		},
 	})
 	if err != nil {
 		return fmt.Errorf("take this node's lease: %w", err)
@@ -155,6 +160,7 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	pairing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var paired sync.WaitGroup
 	paired.Go(func() { queues.Run(pairing) })
+	paired.Go(func() { s.progress.tidy(pairing) })
 	s.stopQueues = func() {
 		stop()
 		paired.Wait()

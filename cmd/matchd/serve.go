@@ -22,11 +22,14 @@ import (
 const shutdownTimeout = 7 * time.Second
 
 type serveCommand struct {
-	Listen   string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default ${default})."`
-	Data     string `default:"matchd-data" placeholder:"DIR" help:"The folder for the store and the admin key (default ${default})."`
-	Redis    string `placeholder:"URL" help:"Keep state in this Redis, such as redis://127.0.0.1:6379."`
-	AdminKey string `placeholder:"KEY" help:"Use this admin key in place of a generated one."`
-	Skills   string `placeholder:"FILE" help:"A skill catalog to use in place of the built-in one."`
+	Listen     string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default ${default})."`
+	Data       string `default:"matchd-data" placeholder:"DIR" help:"The folder for the store and the admin key (default ${default})."`
+	Redis      string `placeholder:"URL" help:"Keep state in this Redis, such as redis://127.0.0.1:6379."`
+	AdminKey   string `placeholder:"KEY" help:"Use this admin key in place of a generated one."`
+	Skills     string `placeholder:"FILE" help:"A skill catalog to use in place of the built-in one."`
+	Story      string `placeholder:"FILE" help:"A story to use in place of the built-in one."`
+	Events     string `placeholder:"FILE" help:"Dated events to use in place of the built-in ones."`
+	SeasonDays int    `default:"90" help:"The length of each season that starts from now on."`
 
 	Origins      []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
 	JWTPublicKey string   `name:"jwt-public-key" placeholder:"FILE" help:"Accept a studio's JWTs, signed with the keys in this PEM file."`
@@ -42,8 +45,8 @@ type serveCommand struct {
 
 // Validate refuses the zeros that server.Config would take for its defaults.
 func (c *serveCommand) Validate() error {
-	if min(c.MaxRooms, c.MaxConnections, c.MaxSpectators) < 1 || c.TimeScale < 1 {
-		return errors.New("--max-rooms, --max-connections, --max-spectators and --time-scale must be 1 or more")
+	if min(c.MaxRooms, c.MaxConnections, c.MaxSpectators, c.SeasonDays) < 1 || c.TimeScale < 1 {
+		return errors.New("--max-rooms, --max-connections, --max-spectators, --season-days and --time-scale must be 1 or more")
 	}
 	return nil
 }
@@ -83,7 +86,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
 func (c *serveCommand) config(out *console.Console) (server.Config, error) {
 	config := server.Config{
 		DataDir: c.Data, RedisURL: c.Redis, AdminKey: c.AdminKey, Origins: c.Origins,
-		JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, TimeScale: c.TimeScale,
+		JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, TimeScale: c.TimeScale, SeasonDays: c.SeasonDays,
 		MaxRooms: c.MaxRooms, MaxConnections: c.MaxConnections, MaxSpectators: c.MaxSpectators,
 	}
 	level, err := zapcore.ParseLevel(c.LogLevel)
@@ -96,7 +99,13 @@ func (c *serveCommand) config(out *console.Console) (server.Config, error) {
 			return config, fmt.Errorf("--jwt-public-key: %w", err)
 		}
 	}
-	config.Catalog, err = skillfile.Load(c.Skills)
+	if config.Catalog, err = skillfile.Load(c.Skills); err != nil {
+		return config, err
+	}
+	if config.Story, err = skillfile.LoadStory(c.Story, config.Catalog); err != nil {
+		return config, err
+	}
+	config.Events, err = skillfile.LoadEvents(c.Events, config.Catalog)
 	return config, err
 }
 

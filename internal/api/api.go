@@ -12,12 +12,17 @@ import (
 	"connectrpc.com/connect"
 	"go.uber.org/zap"
 
+	"github.com/matchd/matchd/internal/account"
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/cluster"
 	"github.com/matchd/matchd/internal/refusal"
 	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/throttle"
 	"github.com/matchd/matchd/lobby/invite"
+	"github.com/matchd/matchd/lobby/mode"
+	"github.com/matchd/matchd/lobby/profile"
+	"github.com/matchd/matchd/lobby/ranking"
+	"github.com/matchd/matchd/lobby/season"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 	"github.com/matchd/matchd/proto/matchd/v1/matchdv1connect"
@@ -33,6 +38,7 @@ const (
 
 // Services is what the handlers call on.
 type Services struct {
+	Progression
 	Auth    *auth.Authority
 	Games   *registry.Games
 	Node    *cluster.Node
@@ -41,6 +47,15 @@ type Services struct {
 	// Catalog is the battle's skills and creatures.
 	Catalog *pb.GetCatalogResponse
 	Log     *zap.Logger
+}
+
+// Progression is what players keep between matches.
+type Progression struct {
+	Accounts *account.Accounts
+	Profiles *profile.Profiles
+	Modes    *mode.Modes
+	Boards   *ranking.Boards
+	Calendar *season.Calendar
 }
 
 type handlers struct {
@@ -65,6 +80,10 @@ func Register(mux *http.ServeMux, services Services, timeScale float64) {
 	mux.Handle(matchdv1connect.NewRoomServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewReplayServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewBattleServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewProfileServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewModeServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewRankingServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewAdminServiceHandler(h, options))
 	mux.HandleFunc("GET /replays/{room}", h.downloadReplay)
 }
 
@@ -80,38 +99,31 @@ func (h *handlers) intercept(next connect.UnaryFunc) connect.UnaryFunc {
 		if err != nil {
 			return nil, h.connectError(err)
 		}
+		if token := h.renewedToken(ctx); token != "" {
+			response.Header().Set(RenewedTokenHeader, token)
+			response.Header().Set("Cache-Control", "no-store")
+		}
 		return response, nil
 	}
 }
 
-type callerKey struct{}
-
-// A caller is a player, or why the call has none. Only a call that needs a player fails for it.
-type caller struct {
-	player *pb.Player
-	err    error
-}
-
 // admit notes who is calling, and counts the call against their limit.
 func (h *handlers) admit(ctx context.Context, header http.Header, peer string) (context.Context, error) {
-	who := caller{err: pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED, `this call needs "Authorization: Bearer <token>"`)}
-	if token := BearerToken(header); token != "" {
-		identity, err := h.Auth.Verify(token)
-		who = caller{&pb.Player{Id: identity.ID, Name: identity.Name}, err}
+	token := BearerToken(header)
+	who := &caller{admin: h.Auth.IsAdmin(token), open: h.Accounts.Open}
+	if token == "" || who.admin {
+		who.err = pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED, `this call needs a player's "Authorization: Bearer <token>"`)
+	} else {
+		who.identity, who.err = h.Auth.Verify(token)
 	}
 	if who.err == nil {
-		if !h.byAccount.Allow(who.player.GetId()) {
+		if !h.byAccount.Allow(who.identity.ID) {
 			return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_RATE_LIMITED, "an account may make %d calls a second", accountPerSecond)
 		}
-	} else if address, limited := throttle.Address(peer); limited && !h.byAddress.Allow(address) {
+	} else if address, limited := throttle.Address(peer); limited && !who.admin && !h.byAddress.Allow(address) {
 		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_RATE_LIMITED, "an address may make %d calls a second without a token", addressPerSecond)
 	}
 	return context.WithValue(ctx, callerKey{}, who), nil
-}
-
-func playerOf(ctx context.Context) (*pb.Player, error) {
-	who := ctx.Value(callerKey{}).(caller)
-	return who.player, who.err
 }
 
 // BearerToken is a request's token, or is empty.
@@ -130,6 +142,9 @@ var connectCodes = map[pb.ErrorCode]connect.Code{
 	pb.ErrorCode_ERROR_CODE_RATE_LIMITED:     connect.CodeResourceExhausted,
 	pb.ErrorCode_ERROR_CODE_UNAVAILABLE:      connect.CodeUnavailable,
 	pb.ErrorCode_ERROR_CODE_NOT_SEATED:       connect.CodePermissionDenied,
+	pb.ErrorCode_ERROR_CODE_ADMIN_ONLY:       connect.CodePermissionDenied,
+	pb.ErrorCode_ERROR_CODE_WRONG_SLOT:       connect.CodeInvalidArgument,
+	pb.ErrorCode_ERROR_CODE_SELF_ATTACK:      connect.CodeInvalidArgument,
 }
 
 // connectError gives a refusal the nearest Connect code, and carries the refusal itself as a detail.

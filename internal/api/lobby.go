@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/matchd/matchd/games/duel"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/lobby/invite"
+	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -19,7 +22,13 @@ func (h *handlers) SignInGuest(_ context.Context, request *pb.SignInGuestRequest
 }
 
 func (h *handlers) ListGames(context.Context, *pb.ListGamesRequest) (*pb.ListGamesResponse, error) {
-	return &pb.ListGamesResponse{Games: h.Games.Described()}, nil
+	games := proto.CloneOf(&pb.ListGamesResponse{Games: h.Games.Described()})
+	for _, game := range games.GetGames() {
+		if game.GetName() == profile.BattleGame {
+			game.Choices = nil // The roster is for bots. A player names a deck.
+		}
+	}
+	return games, nil
 }
 
 func (h *handlers) GetCatalog(context.Context, *pb.GetCatalogRequest) (*pb.GetCatalogResponse, error) {
@@ -63,7 +72,7 @@ func (h *handlers) Rematch(ctx context.Context, request *pb.RematchRequest) (*pb
 }
 
 func (h *handlers) PlayBot(ctx context.Context, request *pb.PlayBotRequest) (*pb.PlayBotResponse, error) {
-	game, err := h.Games.Check(request.GetGame(), request.GetChoice())
+	game, err := h.Games.Check(request.GetGame(), "")
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +130,9 @@ func (h *handlers) openWithBots(ctx context.Context, game *pb.Game, choice, leve
 	}
 	request.RoomID, request.Game = seating.NewRoomID(), game.GetName()
 	request.Entrants = []*records.Entrant{{Player: player, Choice: choice}}
+	if _, err := h.Seating.Enter(ctx, game.GetName(), request.Entrants[0]); err != nil {
+		return "", err
+	}
 	for range game.GetSeats() - 1 {
 		bot := &records.Entrant{Player: &pb.Player{Name: "Bot (" + level + ")", Bot: level}}
 		if choices := game.GetChoices(); len(choices) > 0 {

@@ -1,5 +1,5 @@
 // Package auth says who a token belongs to, and whether a key is the admin's. It owns the server's
-// secrets and the rules for names. It keeps no accounts: a token is the account.
+// secrets and the rules for names. It keeps no accounts, so it cannot tell that one was deleted.
 package auth
 
 import (
@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
@@ -21,7 +22,12 @@ const (
 )
 
 // An Identity is a signed-in player. Its name is fit to show, and is not unique.
-type Identity struct{ ID, Name string }
+type Identity struct {
+	ID, Name string
+	// StudioIssuedAt is the iat of a studio's token, if it has one.
+	StudioIssuedAt time.Time
+	renewable      bool
+}
 
 // Config is what an operator may set. The three studio fields go together.
 type Config struct {

@@ -82,7 +82,7 @@ func TestAGuestsTokenLastsNinetyDays(t *testing.T) {
 		time.Sleep(90*24*time.Hour - time.Second)
 		verified, err := authority.Verify(token + "\r\n")
 		require.NoError(t, err)
-		assert.Equal(t, auth.Identity{ID: guest.ID, Name: "하늘"}, verified)
+		assert.Equal(t, [2]string{guest.ID, "하늘"}, [2]string{verified.ID, verified.Name})
 
 		time.Sleep(time.Second)
 		_, err = authority.Verify(token)

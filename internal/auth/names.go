@@ -51,6 +51,15 @@ func CheckName(name string) (string, error) {
 	return name, nil
 }
 
+// ChosenName tidies a name that a player gave to themselves or to a thing of theirs, or refuses it.
+func ChosenName(name string) (string, error) {
+	name, err := CheckName(name)
+	if err == nil && !strings.ContainsFunc(name, visible) {
+		err = matchdv1.Errorf(matchdv1.ErrorCode_ERROR_CODE_INVALID_ARGUMENT, "the name is blank")
+	}
+	return name, err
+}
+
 // cleanName makes any text a name that CheckName would accept.
 func cleanName(name string) string {
 	chars := []rune(tidyName(strings.Map(func(r rune) rune {

@@ -73,11 +73,19 @@ func (s *studio) verify(token string, method jwt.SigningMethod) (Identity, error
 	}
 
 	subject, isText := claims["sub"].(string)
-	if !isText || len(subject) > maxSubjectBytes || strings.ContainsFunc(subject, forbiddenInName) {
+	if !isText || !soundSubject(subject) {
 		return Identity{}, fmt.Errorf("needs a subject (sub) that is a string of at most %d bytes, "+
 			"with no control character", maxSubjectBytes)
 	}
 	// The player cannot change what the studio signs, so no name is refused.
 	name, _ := claims["name"].(string)
-	return newIdentity(studioPrefix+subject, cleanName(name), "Player"), nil
+	identity := newIdentity(studioPrefix+subject, cleanName(name), "Player")
+	if issued, _ := claims.GetIssuedAt(); issued != nil {
+		identity.StudioIssuedAt = issued.Time
+	}
+	return identity, nil
+}
+
+func soundSubject(subject string) bool {
+	return len(subject) <= maxSubjectBytes && !strings.ContainsFunc(subject, forbiddenInName)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// tokenLifetime is long because a guest's token is their only way into the account.
+	// tokenLifetime is long because a guest's token may be their only way into the account.
 	tokenLifetime = 90 * 24 * time.Hour
 	// maxTokenBytes bounds the work that a stranger can ask for, at what proxies allow in a header.
 	maxTokenBytes = 8 << 10
@@ -97,7 +97,8 @@ func (a *Authority) verifyOwn(token string) (Identity, error) {
 	case err != nil:
 		return Identity{}, explain(err)
 	}
-	return Identity{ID: claims.Subject, Name: claims.Name}, nil
+	age := tokenLifetime - time.Until(claims.ExpiresAt.Time)
+	return Identity{ID: claims.Subject, Name: claims.Name, renewable: age > renewAfter}, nil
 }
 
 // explain words the failures that any token can have.

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strconv"
@@ -60,7 +61,7 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 		Origin: request.Origin, OpenedAtMs: time.Now().UnixMilli(),
 	}
 	record := &records.Room{
-		Room: room, Owner: n.id, Generation: 1, Options: request.Options,
+		Room: room, Owner: n.id, Generation: 1, Options: request.Options, Binding: request.Binding, Skipped: request.Skipped,
 		Setup: &records.Setup{Seed: make([]byte, len(lockstep.Seed{}))},
 	}
 	_, _ = rand.Read(record.GetSetup().GetSeed()) // It never fails.
@@ -68,9 +69,12 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 		record.WatchKey = rand.Text()
 	}
 	for seat, entrant := range request.Entrants {
-		setup, err := registry.Choose(game, entrant.GetChoice())
-		if err != nil {
-			return nil, err
+		setup := entrant.GetSetup()
+		if setup == nil {
+			var err error
+			if setup, err = registry.Choose(game, entrant.GetChoice()); err != nil {
+				return nil, err
+			}
 		}
 		player := proto.CloneOf(entrant.GetPlayer())
 		if player.GetBot() != "" {
@@ -78,6 +82,7 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 		}
 		room.Players, record.Choices = append(room.Players, player), append(record.Choices, entrant.GetChoice())
 		record.Setup.Seats = append(record.Setup.Seats, setup)
+		record.Stakes = append(record.Stakes, cmp.Or(entrant.GetStake(), &records.Stake{}))
 	}
 	return record, nil
 }

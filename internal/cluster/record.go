@@ -16,6 +16,8 @@ func liveRecord(stored *records.Room) match.Record {
 		Spec: match.Spec{
 			Room:           stored.GetRoom(),
 			Setup:          lockstep.Setup{Seats: stored.GetSetup().GetSeats(), Options: stored.GetOptions()},
+			Binding:        stored.GetBinding(),
+			Skipped:        stored.GetSkipped(),
 			WatchKey:       stored.GetWatchKey(),
 			SpectatorDelay: time.Duration(stored.GetSpectatorDelayMs()) * time.Millisecond,
 		},

@@ -51,6 +51,9 @@ func (n *Node) update(record *records.Room, live match.Record) {
 	}
 	closeRecord(record, live.Result)
 	game, err := n.games.Find(live.Room.GetGame())
+	if err == nil && game.Rules().Recorded {
+		record.Setup = &records.Setup{Seats: live.Setup.Seats} // For settling. Its replay makes them public anyway.
+	}
 	if err == nil && game.Rules().Recorded && checkpoint != nil && record.GetReplay() == nil {
 		record.Replay, err = replay.Record(game, live.Room, live.Setup, checkpoint.GetLog(), live.Result)
 	}

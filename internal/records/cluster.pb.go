@@ -36,12 +36,17 @@ type Room struct {
 	SpectatorDelayMs uint32 `protobuf:"varint,6,opt,name=spectator_delay_ms,json=spectatorDelayMs,proto3" json:"spectator_delay_ms,omitempty"`
 	// The game's own options for the match.
 	Options []byte `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
-	// The set-up and the checkpoint are dropped when the result is stored.
+	// The set-up and the checkpoint are dropped when the result is stored, but for a recorded game's seats.
 	Setup      *Setup      `protobuf:"bytes,8,opt,name=setup,proto3" json:"setup,omitempty"`
 	Checkpoint *Checkpoint `protobuf:"bytes,9,opt,name=checkpoint,proto3" json:"checkpoint,omitempty"`
 	Result     *v1.Result  `protobuf:"bytes,10,opt,name=result,proto3" json:"result,omitempty"`
 	// The replay file, for a game that is recorded.
-	Replay        []byte `protobuf:"bytes,11,opt,name=replay,proto3" json:"replay,omitempty"`
+	Replay []byte `protobuf:"bytes,11,opt,name=replay,proto3" json:"replay,omitempty"`
+	// In seat order.
+	Stakes []*Stake `protobuf:"bytes,20,rep,name=stakes,proto3" json:"stakes,omitempty"`
+	// As in match.Spec.
+	Binding       bool `protobuf:"varint,21,opt,name=binding,proto3" json:"binding,omitempty"`
+	Skipped       bool `protobuf:"varint,22,opt,name=skipped,proto3" json:"skipped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -151,6 +156,27 @@ func (x *Room) GetReplay() []byte {
 		return x.Replay
 	}
 	return nil
+}
+
+func (x *Room) GetStakes() []*Stake {
+	if x != nil {
+		return x.Stakes
+	}
+	return nil
+}
+
+func (x *Room) GetBinding() bool {
+	if x != nil {
+		return x.Binding
+	}
+	return false
+}
+
+func (x *Room) GetSkipped() bool {
+	if x != nil {
+		return x.Skipped
+	}
+	return false
 }
 
 type Setup struct {
@@ -382,7 +408,7 @@ var File_matchd_records_v1_cluster_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"\n" +
-	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x16matchd/v1/replay.proto\x1a\x15matchd/v1/rooms.proto\"\x92\x03\n" +
+	"\x1fmatchd/records/v1/cluster.proto\x12\x11matchd.records.v1\x1a\x1fmatchd/records/v1/profile.proto\x1a\x16matchd/v1/replay.proto\x1a\x15matchd/v1/rooms.proto\"\xf8\x03\n" +
 	"\x04Room\x12#\n" +
 	"\x04room\x18\x01 \x01(\v2\x0f.matchd.v1.RoomR\x04room\x12\x14\n" +
 	"\x05owner\x18\x02 \x01(\tR\x05owner\x12\x1e\n" +
@@ -399,7 +425,10 @@ const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"checkpoint\x12)\n" +
 	"\x06result\x18\n" +
 	" \x01(\v2\x11.matchd.v1.ResultR\x06result\x12\x16\n" +
-	"\x06replay\x18\v \x01(\fR\x06replay\"1\n" +
+	"\x06replay\x18\v \x01(\fR\x06replay\x120\n" +
+	"\x06stakes\x18\x14 \x03(\v2\x18.matchd.records.v1.StakeR\x06stakes\x12\x18\n" +
+	"\abinding\x18\x15 \x01(\bR\abinding\x12\x18\n" +
+	"\askipped\x18\x16 \x01(\bR\askipped\"1\n" +
 	"\x05Setup\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\fR\x04seed\x12\x14\n" +
 	"\x05seats\x18\x02 \x03(\fR\x05seats\"\xb1\x01\n" +
@@ -437,22 +466,24 @@ var file_matchd_records_v1_cluster_proto_goTypes = []any{
 	(*Lease)(nil),          // 4: matchd.records.v1.Lease
 	(*v1.Room)(nil),        // 5: matchd.v1.Room
 	(*v1.Result)(nil),      // 6: matchd.v1.Result
-	(*v1.ReplayInput)(nil), // 7: matchd.v1.ReplayInput
-	(v1.Quit)(0),           // 8: matchd.v1.Quit
+	(*Stake)(nil),          // 7: matchd.records.v1.Stake
+	(*v1.ReplayInput)(nil), // 8: matchd.v1.ReplayInput
+	(v1.Quit)(0),           // 9: matchd.v1.Quit
 }
 var file_matchd_records_v1_cluster_proto_depIdxs = []int32{
 	5, // 0: matchd.records.v1.Room.room:type_name -> matchd.v1.Room
 	1, // 1: matchd.records.v1.Room.setup:type_name -> matchd.records.v1.Setup
 	2, // 2: matchd.records.v1.Room.checkpoint:type_name -> matchd.records.v1.Checkpoint
 	6, // 3: matchd.records.v1.Room.result:type_name -> matchd.v1.Result
-	3, // 4: matchd.records.v1.Checkpoint.seats:type_name -> matchd.records.v1.SeatCheckpoint
-	7, // 5: matchd.records.v1.Checkpoint.log:type_name -> matchd.v1.ReplayInput
-	8, // 6: matchd.records.v1.SeatCheckpoint.quit:type_name -> matchd.v1.Quit
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	7, // 4: matchd.records.v1.Room.stakes:type_name -> matchd.records.v1.Stake
+	3, // 5: matchd.records.v1.Checkpoint.seats:type_name -> matchd.records.v1.SeatCheckpoint
+	8, // 6: matchd.records.v1.Checkpoint.log:type_name -> matchd.v1.ReplayInput
+	9, // 7: matchd.records.v1.SeatCheckpoint.quit:type_name -> matchd.v1.Quit
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_matchd_records_v1_cluster_proto_init() }
@@ -460,6 +491,7 @@ func file_matchd_records_v1_cluster_proto_init() {
 	if File_matchd_records_v1_cluster_proto != nil {
 		return
 	}
+	file_matchd_records_v1_profile_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -162,9 +162,12 @@ func (x *Ticket) GetSinceMs() int64 {
 
 // Entrant is a player on the way to a seat.
 type Entrant struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Player        *v1.Player             `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
-	Choice        string                 `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Player *v1.Player             `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	Choice string                 `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
+	// The seat's set-up, where the server resolves it. Without one, the game makes it from the choice.
+	Setup         []byte `protobuf:"bytes,3,opt,name=setup,proto3" json:"setup,omitempty"`
+	Stake         *Stake `protobuf:"bytes,4,opt,name=stake,proto3" json:"stake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -211,6 +214,20 @@ func (x *Entrant) GetChoice() string {
 		return x.Choice
 	}
 	return ""
+}
+
+func (x *Entrant) GetSetup() []byte {
+	if x != nil {
+		return x.Setup
+	}
+	return nil
+}
+
+func (x *Entrant) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
+	}
+	return nil
 }
 
 // Invite gathers entrants, by a code or for a rematch, until every seat is taken.
@@ -333,7 +350,7 @@ var File_matchd_records_v1_lobby_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_lobby_proto_rawDesc = "" +
 	"\n" +
-	"\x1dmatchd/records/v1/lobby.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/rooms.proto\x1a\x16matchd/v1/socket.proto\"w\n" +
+	"\x1dmatchd/records/v1/lobby.proto\x12\x11matchd.records.v1\x1a\x1fmatchd/records/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x16matchd/v1/socket.proto\"w\n" +
 	"\x05Place\x121\n" +
 	"\x06ticket\x18\x01 \x01(\v2\x19.matchd.records.v1.TicketR\x06ticket\x12\x17\n" +
 	"\aroom_id\x18\x02 \x01(\tR\x06roomId\x12\"\n" +
@@ -343,10 +360,12 @@ const file_matchd_records_v1_lobby_proto_rawDesc = "" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x124\n" +
 	"\aentrant\x18\x03 \x01(\v2\x1a.matchd.records.v1.EntrantR\aentrant\x12\x16\n" +
 	"\x06rating\x18\x04 \x01(\x03R\x06rating\x12\x19\n" +
-	"\bsince_ms\x18\x05 \x01(\x03R\asinceMs\"L\n" +
+	"\bsince_ms\x18\x05 \x01(\x03R\asinceMs\"\x92\x01\n" +
 	"\aEntrant\x12)\n" +
 	"\x06player\x18\x01 \x01(\v2\x11.matchd.v1.PlayerR\x06player\x12\x16\n" +
-	"\x06choice\x18\x02 \x01(\tR\x06choice\"m\n" +
+	"\x06choice\x18\x02 \x01(\tR\x06choice\x12\x14\n" +
+	"\x05setup\x18\x03 \x01(\fR\x05setup\x12.\n" +
+	"\x05stake\x18\x04 \x01(\v2\x18.matchd.records.v1.StakeR\x05stake\"m\n" +
 	"\x06Invite\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x126\n" +
 	"\bentrants\x18\x02 \x03(\v2\x1a.matchd.records.v1.EntrantR\bentrants\x12\x17\n" +
@@ -375,19 +394,21 @@ var file_matchd_records_v1_lobby_proto_goTypes = []any{
 	(*Invite)(nil),           // 3: matchd.records.v1.Invite
 	(*Notice)(nil),           // 4: matchd.records.v1.Notice
 	(*v1.Player)(nil),        // 5: matchd.v1.Player
-	(*v1.ServerMessage)(nil), // 6: matchd.v1.ServerMessage
+	(*Stake)(nil),            // 6: matchd.records.v1.Stake
+	(*v1.ServerMessage)(nil), // 7: matchd.v1.ServerMessage
 }
 var file_matchd_records_v1_lobby_proto_depIdxs = []int32{
 	1, // 0: matchd.records.v1.Place.ticket:type_name -> matchd.records.v1.Ticket
 	2, // 1: matchd.records.v1.Ticket.entrant:type_name -> matchd.records.v1.Entrant
 	5, // 2: matchd.records.v1.Entrant.player:type_name -> matchd.v1.Player
-	2, // 3: matchd.records.v1.Invite.entrants:type_name -> matchd.records.v1.Entrant
-	6, // 4: matchd.records.v1.Notice.message:type_name -> matchd.v1.ServerMessage
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	6, // 3: matchd.records.v1.Entrant.stake:type_name -> matchd.records.v1.Stake
+	2, // 4: matchd.records.v1.Invite.entrants:type_name -> matchd.records.v1.Entrant
+	7, // 5: matchd.records.v1.Notice.message:type_name -> matchd.v1.ServerMessage
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_matchd_records_v1_lobby_proto_init() }
@@ -395,6 +416,7 @@ func file_matchd_records_v1_lobby_proto_init() {
 	if File_matchd_records_v1_lobby_proto != nil {
 		return
 	}
+	file_matchd_records_v1_profile_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

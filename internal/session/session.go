@@ -28,15 +28,14 @@ type session struct {
 	stopHolding func()
 
 	mu sync.Mutex
-	// early keeps the notice that came before SignedIn went out.
-	early    *pb.ServerMessage
+	// early keeps the notices that came before SignedIn went out.
+	early    []*pb.ServerMessage
 	greeted  bool
 	calledTo string
 }
 
 // greet answers the Hello. The session is already listening, so no match falls between the two.
-func (s *session) greet() {
-	signedIn := &pb.SignedIn{Player: s.player}
+func (s *session) greet(signedIn *pb.SignedIn) {
 	_ = withTimeout(liveRoomTimeout, func(ctx context.Context) (err error) {
 		signedIn.LiveRoomId, err = s.Seating.LiveRoom(ctx, s.player.GetId())
 		return err // GetLiveRoom reports it, for a client that needs to know.
@@ -46,8 +45,8 @@ func (s *session) greet() {
 	early := s.early
 	s.greeted, s.early = true, nil
 	s.mu.Unlock()
-	if early != nil {
-		s.tell(early)
+	for _, message := range early {
+		s.tell(message)
 	}
 }
 
@@ -56,7 +55,7 @@ func (s *session) tell(message *pb.ServerMessage) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.greeted {
-		s.early = message
+		s.early = append(s.early, message)
 		return
 	}
 	if matched := message.GetMatched(); matched != nil {

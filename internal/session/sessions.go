@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/matchd/matchd/internal/account"
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/cluster"
 	"github.com/matchd/matchd/internal/socket"
@@ -31,15 +32,18 @@ const (
 	requestTimeout = 5 * time.Second
 	// liveRoomTimeout is shorter, so that a player can resume while the store is down.
 	liveRoomTimeout = time.Second
+	// accountTimeout is spent before it, and the two stay under the 2 s after which a client redials.
+	accountTimeout = 500 * time.Millisecond
 )
 
 // Services is what sessions call on.
 type Services struct {
-	Auth    *auth.Authority
-	Node    *cluster.Node
-	Seating *seating.Seating
-	Queues  *queue.Queues
-	Log     *zap.Logger
+	Auth     *auth.Authority
+	Accounts *account.Accounts
+	Node     *cluster.Node
+	Seating  *seating.Seating
+	Queues   *queue.Queues
+	Log      *zap.Logger
 }
 
 // Sessions is a node's signed-in connections.
@@ -65,26 +69,26 @@ func (all *Sessions) Serve(conn *socket.Conn) {
 	if conn.Read(&message) != nil {
 		return
 	}
-	player, code, err := all.authenticate(message.GetHello())
+	signedIn, code, err := all.authenticate(message.GetHello())
 	if err != nil {
 		conn.Close(code, err.Error())
 		return
 	}
-	s := &session{all: all, Services: &all.services, conn: conn, player: player, changed: make(chan struct{}, 1)}
+	s := &session{all: all, Services: &all.services, conn: conn, player: signedIn.GetPlayer(), changed: make(chan struct{}, 1)}
 	if !all.add(s) {
 		conn.Close(pb.CloseCode_CLOSE_CODE_TOO_MANY_CONNECTIONS, fmt.Sprintf("an account may have %d connections", maxPerAccount))
 		return
 	}
 	defer all.remove(s)
 	conn.SignedIn()
-	s.greet()
+	s.greet(signedIn)
 	defer s.end()
 	for conn.Read(&message) == nil {
 		s.receive(&message)
 	}
 }
 
-func (all *Sessions) authenticate(hello *pb.Hello) (*pb.Player, pb.CloseCode, error) {
+func (all *Sessions) authenticate(hello *pb.Hello) (*pb.SignedIn, pb.CloseCode, error) {
 	if hello == nil {
 		return nil, pb.CloseCode_CLOSE_CODE_UNAUTHENTICATED, errors.New("the first message must be a Hello")
 	}
@@ -92,7 +96,14 @@ func (all *Sessions) authenticate(hello *pb.Hello) (*pb.Player, pb.CloseCode, er
 		return nil, pb.CloseCode_CLOSE_CODE_UNSUPPORTED_VERSION, fmt.Errorf("this server speaks protocol version 1, not %d", version)
 	}
 	identity, err := all.services.Auth.Verify(hello.GetToken())
-	return &pb.Player{Id: identity.ID, Name: identity.Name}, pb.CloseCode_CLOSE_CODE_UNAUTHENTICATED, err
+	var signedIn *pb.SignedIn
+	if err == nil {
+		err = withTimeout(accountTimeout, func(ctx context.Context) (err error) {
+			signedIn, err = all.services.Accounts.Greet(ctx, identity)
+			return err
+		})
+	}
+	return signedIn, pb.CloseCode_CLOSE_CODE_UNAUTHENTICATED, err
 }
 
 func (all *Sessions) add(s *session) bool {

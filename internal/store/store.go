@@ -90,6 +90,15 @@ type Member struct {
 	Score int64
 }
 
+// IDs lists members' ids, in order.
+func IDs(members []Member) []string {
+	ids := make([]string, len(members))
+	for i, member := range members {
+		ids[i] = member.ID
+	}
+	return ids
+}
+
 // Sets are named sets, ordered by rising score and then by id. An empty set does not exist.
 type Sets interface {
 	// Add inserts members, or changes their scores.

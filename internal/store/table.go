@@ -35,6 +35,21 @@ func (t Table[M]) Get(ctx context.Context, id string) (M, Version, error) {
 	return message, records[0].Version, err
 }
 
+// GetAll reads records in one round trip. One that does not exist is an empty message.
+func (t Table[M]) GetAll(ctx context.Context, ids ...string) ([]M, error) {
+	records, err := t.Records.Get(ctx, t.Keys(ids)...)
+	if err != nil {
+		return nil, err
+	}
+	messages := make([]M, len(records))
+	for i, record := range records {
+		if messages[i], err = t.Decode(record); err != nil {
+			return nil, err
+		}
+	}
+	return messages, nil
+}
+
 // An Action is what an Update does with the message that it changed.
 type Action int
 
@@ -72,6 +87,15 @@ func (t Table[M]) Update(ctx context.Context, id string, change func(M) (Action,
 
 // Key is the key of one of the table's records.
 func (t Table[M]) Key(id string) Key { return Key{Kind: t.Kind, ID: id} }
+
+// Keys is the keys of several.
+func (t Table[M]) Keys(ids []string) []Key {
+	keys := make([]Key, len(ids))
+	for i, id := range ids {
+		keys[i] = t.Key(id)
+	}
+	return keys
+}
 
 // Encode makes the write that replaces a version of a record, for a batch.
 func (t Table[M]) Encode(id string, message M, replaces Version) (Write, error) {

@@ -4,14 +4,12 @@ package invite
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
+	"github.com/matchd/matchd/internal/typedcode"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -19,10 +17,8 @@ import (
 const (
 	// Life is how long a code, or the chance of a rematch, lasts.
 	Life = 15 * time.Minute
-	// Codes are Crockford's base 32, which has no two characters that look alike. Eight of them are
-	// 40 bits, far beyond what the rate limit lets anyone guess.
-	codeAlphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-	codeLength   = 8
+	// codeLength is 40 bits, far beyond what the rate limit lets anyone guess.
+	codeLength = 8
 )
 
 // Invites is every open invite.
@@ -43,12 +39,12 @@ func New(s store.Store, seats *seating.Seating, rooms seating.Rooms) *Invites {
 
 // Create returns a code that seats its takers against the host.
 func (v *Invites) Create(ctx context.Context, game string, host *records.Entrant) (string, error) {
-	rules, err := v.rooms.Check(game, host.GetChoice())
+	rules, err := v.seating.Enter(ctx, game, host)
 	if err != nil {
 		return "", err
 	}
 	for {
-		code, fresh := newCode(), false
+		code, fresh := typedcode.New(codeLength), false
 		_, err := v.codes.Update(ctx, code, func(invite *records.Invite) (store.Action, error) {
 			if fresh = invite.GetGame() == ""; !fresh {
 				return store.Leave, nil
@@ -57,14 +53,14 @@ func (v *Invites) Create(ctx context.Context, game string, host *records.Entrant
 			return store.Save, nil
 		})
 		if err != nil || fresh {
-			return code[:codeLength/2] + "-" + code[codeLength/2:], err
+			return typedcode.Show(code), err
 		}
 	}
 }
 
 // Accept takes a seat by code. It returns the room's id, or nothing while seats are still free.
 func (v *Invites) Accept(ctx context.Context, typed string, guest *records.Entrant) (string, error) {
-	code := normalise(typed)
+	code := typedcode.Read(typed)
 	invite, _, err := v.codes.Get(ctx, code)
 	if err != nil {
 		return "", err
@@ -89,7 +85,7 @@ func (v *Invites) gather(
 	ctx context.Context, table store.Table[*records.Invite], id string, blank *records.Invite,
 	entrant *records.Entrant, describe func([]*records.Entrant) seating.Request,
 ) (roomID string, added bool, err error) {
-	rules, err := v.rooms.Check(blank.GetGame(), entrant.GetChoice())
+	rules, err := v.seating.Enter(ctx, blank.GetGame(), entrant)
 	if err != nil {
 		return "", false, err
 	}
@@ -134,28 +130,4 @@ func (v *Invites) gather(
 
 func indexOf(invite *records.Invite, playerID string) int {
 	return slices.IndexFunc(invite.GetEntrants(), func(e *records.Entrant) bool { return e.GetPlayer().GetId() == playerID })
-}
-
-func newCode() string {
-	code := make([]byte, codeLength)
-	_, _ = rand.Read(code) // It never fails.
-	for i, b := range code {
-		code[i] = codeAlphabet[int(b)%len(codeAlphabet)]
-	}
-	return string(code)
-}
-
-// normalise reads a code as people type it.
-func normalise(typed string) string {
-	return strings.Map(func(r rune) rune {
-		switch r = unicode.ToUpper(r); {
-		case unicode.IsSpace(r) || unicode.Is(unicode.Dash, r):
-			return -1
-		case r == 'O':
-			return '0'
-		case r == 'I' || r == 'L':
-			return '1'
-		}
-		return r
-	}, typed)
 }

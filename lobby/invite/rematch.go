@@ -26,6 +26,8 @@ func (v *Invites) Rematch(ctx context.Context, endedID string, player *pb.Player
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_FOUND, "there is no room %.40q", endedID)
 	case seat < 0:
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_SEATED, "you did not play in this room")
+	case ended.GetBinding():
+		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "this battle has no rematch: start it again as you did before")
 	case ended.GetResult() == nil:
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_OUT_OF_ORDER, "the match has not ended")
 	case time.Since(time.UnixMilli(ended.GetResult().GetEndedAtMs())) > Life:

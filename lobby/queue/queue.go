@@ -24,8 +24,6 @@ import (
 )
 
 const (
-	// startingRating is every player's rating.
-	startingRating = 1500
 	// A ticket accepts ratings within closeRatings of its own at once, and widening more each second.
 	closeRatings = 100
 	widening     = 25
@@ -79,7 +77,7 @@ func (q *Queues) Collectors() (gauges []prometheus.Collector) {
 // Join gives a player a ticket, in place of any that they hold. One for the same game keeps its wait.
 // The ticket expires unless Hold is called.
 func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant) (*records.Ticket, error) {
-	rules, err := q.rooms.Check(game, entrant.GetChoice())
+	rules, err := q.seating.Enter(ctx, game, entrant)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +88,8 @@ func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant
 			return false, seating.ErrInMatch(player.GetName())
 		}
 		old, place.Ticket = place.GetTicket(), &records.Ticket{
-			Id: rand.Text(), Game: rules.GetName(), Entrant: entrant, Rating: startingRating, SinceMs: time.Now().UnixMilli(),
+			Id: rand.Text(), Game: rules.GetName(), Entrant: entrant, Rating: int64(entrant.GetStake().GetRating().GetValue()),
+			SinceMs: time.Now().UnixMilli(),
 		}
 		if old.GetGame() == rules.GetName() {
 			place.Ticket.SinceMs = old.GetSinceMs()

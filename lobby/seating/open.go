@@ -25,6 +25,8 @@ type Request struct {
 	Entrants []*records.Entrant
 	// Options is the game's own, for the whole match.
 	Options []byte
+	// A Binding battle is played by the AI if its player never joins, and a Skipped one at once.
+	Binding, Skipped bool
 }
 
 // NewRoomID returns an id that nobody can guess.

@@ -42,6 +42,7 @@ type Seating struct {
 	rooms   Rooms
 	notices store.Notifications
 	places  store.Table[*records.Place]
+	outfit  Outfitter
 }
 
 // New returns the seating in a store.

@@ -60,7 +60,7 @@ func DefaultEvents(catalog *battle.Catalog) Events { return embedded(ParseEvents
 // ParseEvents reads events from UTF-8 JSON. Its error joins every fault, each with the event's id and
 // the field.
 func ParseEvents(data []byte, catalog *battle.Catalog) (Events, error) {
-	var events Events
+	events := Events{} // Not nil, which asks a server for the default.
 	ids := map[string]bool{}
 	difficulties := []string{creature.Easy.String(), creature.Normal.String(), creature.Hard.String()}
 	err := datafile.Read(data, func(file *datafile.Object) {

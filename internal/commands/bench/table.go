@@ -56,6 +56,9 @@ func (tb *table) open(ctx context.Context) (roomID string, err error) {
 	tb.opening <- struct{}{}
 	defer func() { <-tb.opening }()
 	host, guest, choices := tb.players[0].client, tb.players[1].client, tb.game.GetChoices()
+	if len(choices) == 0 {
+		choices = []string{""} // Each player's default deck.
+	}
 	retried := false
 	// An error with no code is a lost connection, which a server that restarts gets over.
 	err = persist(ctx, pb.ErrorCode_ERROR_CODE_UNSPECIFIED, func(ctx context.Context) error {
