@@ -40,7 +40,7 @@ type Options struct {
 	HTTPClient *http.Client
 	// Games adds a studio's own predictable games to the duel.
 	Games []lockstep.Game
-	// OnNotice is called with each QueueStatus, Matched, RematchOffered, Settled and Attacked.
+	// OnNotice is called with each QueueStatus, Matched, RematchOffered, Settled, Attacked and ExpeditionChanged.
 	// It must return promptly.
 	OnNotice func(*pb.ServerMessage)
 }
@@ -48,14 +48,15 @@ type Options struct {
 // A Client is one signed-in connection. It is safe for concurrent use.
 type Client struct {
 	// The server's calls, made as this player.
-	Auth    matchdv1connect.AuthServiceClient
-	Lobby   matchdv1connect.LobbyServiceClient
-	Rooms   matchdv1connect.RoomServiceClient
-	Replays matchdv1connect.ReplayServiceClient
-	Battle  matchdv1connect.BattleServiceClient
-	Profile matchdv1connect.ProfileServiceClient
-	Modes   matchdv1connect.ModeServiceClient
-	Ranking matchdv1connect.RankingServiceClient
+	Auth       matchdv1connect.AuthServiceClient
+	Lobby      matchdv1connect.LobbyServiceClient
+	Rooms      matchdv1connect.RoomServiceClient
+	Replays    matchdv1connect.ReplayServiceClient
+	Battle     matchdv1connect.BattleServiceClient
+	Profile    matchdv1connect.ProfileServiceClient
+	Modes      matchdv1connect.ModeServiceClient
+	Expedition matchdv1connect.ExpeditionServiceClient
+	Ranking    matchdv1connect.RankingServiceClient
 	// Admin makes its calls with Options.AdminKey. See also [NewAdmin].
 	Admin matchdv1connect.AdminServiceClient
 
@@ -100,6 +101,7 @@ func Connect(ctx context.Context, serverURL string, options Options) (*Client, e
 	c.Battle = matchdv1connect.NewBattleServiceClient(options.HTTPClient, c.url, calls)
 	c.Profile = matchdv1connect.NewProfileServiceClient(options.HTTPClient, c.url, calls)
 	c.Modes = matchdv1connect.NewModeServiceClient(options.HTTPClient, c.url, calls)
+	c.Expedition = matchdv1connect.NewExpeditionServiceClient(options.HTTPClient, c.url, calls)
 	c.Ranking = matchdv1connect.NewRankingServiceClient(options.HTTPClient, c.url, calls)
 	c.Admin = NewAdmin(c.url, options.AdminKey, options.HTTPClient)
 

@@ -153,7 +153,7 @@ func (c *Client) dispatch(message *pb.ServerMessage) {
 	case *pb.ServerMessage_Pong:
 		c.roundTripNs.Store(int64(time.Duration(c.microseconds()-kind.Pong.GetId()) * time.Microsecond))
 	case *pb.ServerMessage_QueueStatus, *pb.ServerMessage_Matched, *pb.ServerMessage_RematchOffered,
-		*pb.ServerMessage_Settled, *pb.ServerMessage_Attacked:
+		*pb.ServerMessage_Settled, *pb.ServerMessage_Attacked, *pb.ServerMessage_ExpeditionChanged:
 		c.notice(message)
 	default:
 		if c.refuseTicket(message.GetError()) {

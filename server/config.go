@@ -10,6 +10,7 @@ import (
 
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/sim/battle"
+	"github.com/matchd/matchd/sim/expedition"
 	"github.com/matchd/matchd/sim/story"
 )
 
@@ -51,9 +52,10 @@ type Config struct {
 
 	// Catalog is the battle's skills. The default is the one that ships.
 	Catalog *battle.Catalog
-	// Story and Events default to those that ship.
-	Story  story.Story
-	Events story.Events
+	// Story, Events and Expedition default to those that ship.
+	Story      story.Story
+	Events     story.Events
+	Expedition *expedition.Content
 	// SeasonDays is the length of each season that starts from now on.
 	SeasonDays int
 	// Games is hosted beside the duel and the battle.
@@ -77,6 +79,9 @@ func (c *Config) complete() error {
 	}
 	if c.Events == nil {
 		c.Events = story.DefaultEvents(c.Catalog)
+	}
+	if c.Expedition == nil {
+		c.Expedition = expedition.Default(c.Catalog)
 	}
 	c.SeasonDays = cmp.Or(c.SeasonDays, DefaultSeasonDays)
 	switch {

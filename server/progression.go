@@ -12,6 +12,7 @@ import (
 	"github.com/matchd/matchd/internal/api"
 	"github.com/matchd/matchd/internal/settle"
 	"github.com/matchd/matchd/internal/store"
+	"github.com/matchd/matchd/lobby/expedition"
 	"github.com/matchd/matchd/lobby/mode"
 	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/ranking"
@@ -34,13 +35,17 @@ func (s *Server) newProgression(config Config, seats *seating.Seating) progressi
 	profiles := profile.New(s.store, calendar, config.Catalog, battle.EncodeSide)
 	boards := ranking.New(s.store, profiles, calendar)
 	seats.OutfitWith(profiles.Outfit)
+	modes := mode.New(mode.Services{
+		Store: s.store, Profiles: profiles, Calendar: calendar, Seating: seats, Rooms: s.node,
+		Catalog: config.Catalog, Story: config.Story, Events: config.Events,
+	})
+	runs := expedition.New(expedition.Services{
+		Store: s.store, Profiles: profiles, Modes: modes, Rooms: s.node, Catalog: config.Catalog, Content: config.Expedition,
+	})
 	return progression{
 		Progression: api.Progression{
-			Accounts: account.New(s.store, s.auth, profiles, boards), Profiles: profiles, Calendar: calendar, Boards: boards,
-			Modes: mode.New(mode.Services{
-				Store: s.store, Profiles: profiles, Calendar: calendar, Seating: seats, Rooms: s.node,
-				Catalog: config.Catalog, Story: config.Story, Events: config.Events,
-			}),
+			Accounts: account.New(s.store, s.auth, profiles, boards, runs), Profiles: profiles, Calendar: calendar, Boards: boards,
+			Modes: modes, Expeditions: runs,
 		},
 		settler: settle.Settler{Profiles: profiles, Boards: boards, Calendar: calendar, Notices: s.store},
 		log:     config.Log,

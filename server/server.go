@@ -151,7 +151,7 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	err = s.node.Start(ctx, cluster.Hooks{
 		SeatBots: s.house.Seat,
 		Settle: func(ctx context.Context, ended *records.Room) error {
-			return errors.Join(seats.Release(ctx, ended.GetRoom()), s.progress.settler.Settle(ctx, ended))
+			return errors.Join(seats.Release(ctx, ended.GetRoom()), s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended))
 		},
 	})
 	if err != nil {

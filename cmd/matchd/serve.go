@@ -29,6 +29,7 @@ type serveCommand struct {
 	Skills     string `placeholder:"FILE" help:"A skill catalog to use in place of the built-in one."`
 	Story      string `placeholder:"FILE" help:"A story to use in place of the built-in one."`
 	Events     string `placeholder:"FILE" help:"Dated events to use in place of the built-in ones."`
+	Expedition string `placeholder:"FILE" help:"Expedition stages and modules to use in place of the built-in ones."`
 	SeasonDays int    `default:"90" help:"The length of each season that starts from now on."`
 
 	Origins      []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
@@ -103,6 +104,9 @@ func (c *serveCommand) config(out *console.Console) (server.Config, error) {
 		return config, err
 	}
 	if config.Story, err = skillfile.LoadStory(c.Story, config.Catalog); err != nil {
+		return config, err
+	}
+	if config.Expedition, err = skillfile.LoadExpedition(c.Expedition, config.Catalog); err != nil {
 		return config, err
 	}
 	config.Events, err = skillfile.LoadEvents(c.Events, config.Catalog)

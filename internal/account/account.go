@@ -14,6 +14,7 @@ import (
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/typedcode"
+	"github.com/matchd/matchd/lobby/expedition"
 	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/ranking"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -36,11 +37,12 @@ type Accounts struct {
 	recoveries store.Table[*records.Recovery]
 	profiles   *profile.Profiles
 	boards     *ranking.Boards
+	runs       *expedition.Runs
 }
 
 // New returns the accounts in a store.
-func New(s store.Store, authority *auth.Authority, profiles *profile.Profiles, boards *ranking.Boards) *Accounts {
-	return &Accounts{authority, s, store.Table[*records.Recovery]{Records: s, Kind: "recovery", Format: 1}, profiles, boards}
+func New(s store.Store, authority *auth.Authority, profiles *profile.Profiles, boards *ranking.Boards, runs *expedition.Runs) *Accounts {
+	return &Accounts{authority, s, store.Table[*records.Recovery]{Records: s, Kind: "recovery", Format: 1}, profiles, boards, runs}
 }
 
 // Greet checks that a token's account stands, and returns what its player is told on signing in. It
@@ -165,6 +167,9 @@ func (a *Accounts) erase(ctx context.Context, playerID string) error {
 		if err := a.boards.Publish(ctx, playerID, ladder); err != nil {
 			return err
 		}
+	}
+	if err := a.runs.Erase(ctx, playerID, found[0].GetDeletedAtMs()); err != nil {
+		return err
 	}
 	return a.profiles.EraseLogs(ctx, playerID, found[0].GetDeletedAtMs())
 }

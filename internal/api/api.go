@@ -18,6 +18,7 @@ import (
 	"github.com/matchd/matchd/internal/refusal"
 	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/throttle"
+	"github.com/matchd/matchd/lobby/expedition"
 	"github.com/matchd/matchd/lobby/invite"
 	"github.com/matchd/matchd/lobby/mode"
 	"github.com/matchd/matchd/lobby/profile"
@@ -51,11 +52,12 @@ type Services struct {
 
 // Progression is what players keep between matches.
 type Progression struct {
-	Accounts *account.Accounts
-	Profiles *profile.Profiles
-	Modes    *mode.Modes
-	Boards   *ranking.Boards
-	Calendar *season.Calendar
+	Accounts    *account.Accounts
+	Profiles    *profile.Profiles
+	Modes       *mode.Modes
+	Expeditions *expedition.Runs
+	Boards      *ranking.Boards
+	Calendar    *season.Calendar
 }
 
 type handlers struct {
@@ -82,6 +84,7 @@ func Register(mux *http.ServeMux, services Services, timeScale float64) {
 	mux.Handle(matchdv1connect.NewBattleServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewProfileServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewModeServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewExpeditionServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewRankingServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewAdminServiceHandler(h, options))
 	mux.HandleFunc("GET /replays/{room}", h.downloadReplay)

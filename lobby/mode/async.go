@@ -43,13 +43,13 @@ func (m *Modes) Suggest(ctx context.Context, p *records.Profile) ([]*pb.Opponent
 			return nil, err
 		}
 		opponents = append(opponents, &pb.Opponent{
-			Player: defender.GetPlayer(), Defender: describeEnemy(fighter.Side), Rating: profile.Points(asyncRating(defender, current)),
+			Player: defender.GetPlayer(), Defender: DescribeEnemy(fighter.Side), Rating: profile.Points(asyncRating(defender, current)),
 		})
 	}
 	slices.SortFunc(opponents, func(a, b *pb.Opponent) int { return cmp.Compare(b.GetRating(), a.GetRating()) })
 	house := m.house(p)
 	for _, i := range rand.Perm(len(house))[:min(suggestions-len(opponents), len(house))] {
-		opponents = append(opponents, &pb.Opponent{Player: housePlayer(house[i]), House: true, Defender: describeEnemy(house[i])})
+		opponents = append(opponents, &pb.Opponent{Player: housePlayer(house[i]), House: true, Defender: DescribeEnemy(house[i])})
 	}
 	for _, opponent := range opponents {
 		opponent.PayoutsLeft = profile.PayoutsLeft(p, opponent.GetPlayer().GetId(), time.Now())

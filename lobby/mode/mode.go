@@ -84,11 +84,21 @@ func difficultyOf(asked pb.Difficulty) (creature.Difficulty, error) {
 	return cmp.Or(creature.Difficulty(asked), creature.Easy), nil
 }
 
-func describeEnemy(side battle.Side) *pb.Enemy {
+// DescribeEnemy is a side as a client sees it, and as a record keeps it.
+func DescribeEnemy(side battle.Side) *pb.Enemy {
 	return &pb.Enemy{
 		Name: side.Name, Hp: side.HP, Atk: side.ATK, Ms: side.MS, SkillIds: profile.SkillIDs(side),
 		Ai: pb.BattleAi(side.AI), Strategy: pb.BattleStrategy(side.Strategy),
 	}
+}
+
+// SideOf undoes [DescribeEnemy], with the skills as the catalog has them now.
+func SideOf(enemy *pb.Enemy, catalog *battle.Catalog) battle.Side {
+	c := creature.Creature{Species: enemy.GetName(), HP: enemy.GetHp(), ATK: enemy.GetAtk(), MS: enemy.GetMs()}
+	copy(c.Skills[:], enemy.GetSkillIds())
+	side := c.Side(catalog, battle.Strategy(enemy.GetStrategy()))
+	side.AI = battle.AI(enemy.GetAi())
+	return side
 }
 
 func notFound(format string, args ...any) error {

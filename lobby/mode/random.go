@@ -81,12 +81,8 @@ func (m *Modes) StartSavedEnemy(ctx context.Context, p *records.Profile, r *pb.S
 			return notFound("you have saved no enemy %.40q", r.GetEnemyId())
 		}
 		saved := p.GetSavedEnemies()[i]
-		enemy := saved.GetEnemy()
-		c := creature.Creature{Species: enemy.GetName(), HP: enemy.GetHp(), ATK: enemy.GetAtk(), MS: enemy.GetMs()}
-		copy(c.Skills[:], enemy.GetSkillIds())
 		solo.Origin, solo.ChallengeID, solo.Difficulty = pb.Origin_ORIGIN_SAVED_ENEMY, saved.GetId(), saved.GetDifficulty()
-		solo.Enemy = c.Side(m.s.Catalog, battle.Strategy(enemy.GetStrategy()))
-		solo.Enemy.AI = battle.AI(enemy.GetAi())
+		solo.Enemy = SideOf(saved.GetEnemy(), m.s.Catalog)
 		return nil
 	})
 }

@@ -23,7 +23,7 @@ func (m *Modes) Chapters(p *records.Profile, asked pb.Difficulty) ([]*pb.Chapter
 	for i, c := range m.s.Story {
 		first := m.chapterClear(i, difficulty)
 		chapters[i] = &pb.Chapter{
-			Id: c.ID, Name: c.Name, Description: c.Description, Enemy: describeEnemy(c.Enemy(difficulty)),
+			Id: c.ID, Name: c.Name, Description: c.Description, Enemy: DescribeEnemy(c.Enemy(difficulty)),
 			FirstClear: m.s.Profiles.DescribeClear(first), Cleared: profile.Cleared(p, first), Unlocked: m.unlocked(p, i, difficulty),
 		}
 	}
@@ -68,7 +68,7 @@ func (m *Modes) Events(p *records.Profile) (events []*pb.Event) {
 		}
 		first := eventClear(&e, window)
 		events = append(events, &pb.Event{
-			Id: e.ID, Name: e.Name, Description: e.Description, Difficulty: pb.Difficulty(e.Difficulty), Enemy: describeEnemy(e.Enemy),
+			Id: e.ID, Name: e.Name, Description: e.Description, Difficulty: pb.Difficulty(e.Difficulty), Enemy: DescribeEnemy(e.Enemy),
 			OpensAtMs: window.Opens.UnixMilli(), ClosesAtMs: window.Closes.UnixMilli(), Open: open,
 			FirstClear: m.s.Profiles.DescribeClear(first), Cleared: profile.Cleared(p, first),
 		})

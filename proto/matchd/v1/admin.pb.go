@@ -708,7 +708,7 @@ var File_matchd_v1_admin_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_admin_proto_rawDesc = "" +
 	"\n" +
-	"\x15matchd/v1/admin.proto\x12\tmatchd.v1\x1a\x17matchd/v1/profile.proto\x1a\x17matchd/v1/ranking.proto\"/\n" +
+	"\x15matchd/v1/admin.proto\x12\tmatchd.v1\x1a\x1amatchd/v1/expedition.proto\x1a\x17matchd/v1/profile.proto\x1a\x17matchd/v1/ranking.proto\"/\n" +
 	"\x10GetPlayerRequest\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\"A\n" +
 	"\x11GetPlayerResponse\x12,\n" +
@@ -754,13 +754,15 @@ const file_matchd_v1_admin_proto_rawDesc = "" +
 	"\x12CloseSeasonRequest\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\"@\n" +
 	"\x13CloseSeasonResponse\x12)\n" +
-	"\x06season\x18\x01 \x01(\v2\x11.matchd.v1.SeasonR\x06season2\xea\x03\n" +
+	"\x06season\x18\x01 \x01(\v2\x11.matchd.v1.SeasonR\x06season2\xa3\x05\n" +
 	"\fAdminService\x12K\n" +
 	"\tGetPlayer\x12\x1b.matchd.v1.GetPlayerRequest\x1a\x1c.matchd.v1.GetPlayerResponse\"\x03\x90\x02\x01\x12R\n" +
 	"\rGrantCreature\x12\x1f.matchd.v1.GrantCreatureRequest\x1a .matchd.v1.GrantCreatureResponse\x12O\n" +
 	"\fEditCreature\x12\x1e.matchd.v1.EditCreatureRequest\x1a\x1f.matchd.v1.EditCreatureResponse\x12I\n" +
 	"\n" +
-	"GrantFunds\x12\x1c.matchd.v1.GrantFundsRequest\x1a\x1d.matchd.v1.GrantFundsResponse\x12O\n" +
+	"GrantFunds\x12\x1c.matchd.v1.GrantFundsRequest\x1a\x1d.matchd.v1.GrantFundsResponse\x12i\n" +
+	"\x13GetPlayerExpedition\x12%.matchd.v1.GetPlayerExpeditionRequest\x1a&.matchd.v1.GetPlayerExpeditionResponse\"\x03\x90\x02\x01\x12L\n" +
+	"\vGrantModule\x12\x1d.matchd.v1.GrantModuleRequest\x1a\x1e.matchd.v1.GrantModuleResponse\x12O\n" +
 	"\fSetSeasonEnd\x12\x1e.matchd.v1.SetSeasonEndRequest\x1a\x1f.matchd.v1.SetSeasonEndResponse\x12L\n" +
 	"\vCloseSeason\x12\x1d.matchd.v1.CloseSeasonRequest\x1a\x1e.matchd.v1.CloseSeasonResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
@@ -778,22 +780,26 @@ func file_matchd_v1_admin_proto_rawDescGZIP() []byte {
 
 var file_matchd_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_matchd_v1_admin_proto_goTypes = []any{
-	(*GetPlayerRequest)(nil),      // 0: matchd.v1.GetPlayerRequest
-	(*GetPlayerResponse)(nil),     // 1: matchd.v1.GetPlayerResponse
-	(*CreatureSpec)(nil),          // 2: matchd.v1.CreatureSpec
-	(*GrantCreatureRequest)(nil),  // 3: matchd.v1.GrantCreatureRequest
-	(*GrantCreatureResponse)(nil), // 4: matchd.v1.GrantCreatureResponse
-	(*EditCreatureRequest)(nil),   // 5: matchd.v1.EditCreatureRequest
-	(*EditCreatureResponse)(nil),  // 6: matchd.v1.EditCreatureResponse
-	(*GrantFundsRequest)(nil),     // 7: matchd.v1.GrantFundsRequest
-	(*GrantFundsResponse)(nil),    // 8: matchd.v1.GrantFundsResponse
-	(*SetSeasonEndRequest)(nil),   // 9: matchd.v1.SetSeasonEndRequest
-	(*SetSeasonEndResponse)(nil),  // 10: matchd.v1.SetSeasonEndResponse
-	(*CloseSeasonRequest)(nil),    // 11: matchd.v1.CloseSeasonRequest
-	(*CloseSeasonResponse)(nil),   // 12: matchd.v1.CloseSeasonResponse
-	(*Profile)(nil),               // 13: matchd.v1.Profile
-	(*Creature)(nil),              // 14: matchd.v1.Creature
-	(*Season)(nil),                // 15: matchd.v1.Season
+	(*GetPlayerRequest)(nil),            // 0: matchd.v1.GetPlayerRequest
+	(*GetPlayerResponse)(nil),           // 1: matchd.v1.GetPlayerResponse
+	(*CreatureSpec)(nil),                // 2: matchd.v1.CreatureSpec
+	(*GrantCreatureRequest)(nil),        // 3: matchd.v1.GrantCreatureRequest
+	(*GrantCreatureResponse)(nil),       // 4: matchd.v1.GrantCreatureResponse
+	(*EditCreatureRequest)(nil),         // 5: matchd.v1.EditCreatureRequest
+	(*EditCreatureResponse)(nil),        // 6: matchd.v1.EditCreatureResponse
+	(*GrantFundsRequest)(nil),           // 7: matchd.v1.GrantFundsRequest
+	(*GrantFundsResponse)(nil),          // 8: matchd.v1.GrantFundsResponse
+	(*SetSeasonEndRequest)(nil),         // 9: matchd.v1.SetSeasonEndRequest
+	(*SetSeasonEndResponse)(nil),        // 10: matchd.v1.SetSeasonEndResponse
+	(*CloseSeasonRequest)(nil),          // 11: matchd.v1.CloseSeasonRequest
+	(*CloseSeasonResponse)(nil),         // 12: matchd.v1.CloseSeasonResponse
+	(*Profile)(nil),                     // 13: matchd.v1.Profile
+	(*Creature)(nil),                    // 14: matchd.v1.Creature
+	(*Season)(nil),                      // 15: matchd.v1.Season
+	(*GetPlayerExpeditionRequest)(nil),  // 16: matchd.v1.GetPlayerExpeditionRequest
+	(*GrantModuleRequest)(nil),          // 17: matchd.v1.GrantModuleRequest
+	(*GetPlayerExpeditionResponse)(nil), // 18: matchd.v1.GetPlayerExpeditionResponse
+	(*GrantModuleResponse)(nil),         // 19: matchd.v1.GrantModuleResponse
 }
 var file_matchd_v1_admin_proto_depIdxs = []int32{
 	13, // 0: matchd.v1.GetPlayerResponse.profile:type_name -> matchd.v1.Profile
@@ -808,16 +814,20 @@ var file_matchd_v1_admin_proto_depIdxs = []int32{
 	3,  // 9: matchd.v1.AdminService.GrantCreature:input_type -> matchd.v1.GrantCreatureRequest
 	5,  // 10: matchd.v1.AdminService.EditCreature:input_type -> matchd.v1.EditCreatureRequest
 	7,  // 11: matchd.v1.AdminService.GrantFunds:input_type -> matchd.v1.GrantFundsRequest
-	9,  // 12: matchd.v1.AdminService.SetSeasonEnd:input_type -> matchd.v1.SetSeasonEndRequest
-	11, // 13: matchd.v1.AdminService.CloseSeason:input_type -> matchd.v1.CloseSeasonRequest
-	1,  // 14: matchd.v1.AdminService.GetPlayer:output_type -> matchd.v1.GetPlayerResponse
-	4,  // 15: matchd.v1.AdminService.GrantCreature:output_type -> matchd.v1.GrantCreatureResponse
-	6,  // 16: matchd.v1.AdminService.EditCreature:output_type -> matchd.v1.EditCreatureResponse
-	8,  // 17: matchd.v1.AdminService.GrantFunds:output_type -> matchd.v1.GrantFundsResponse
-	10, // 18: matchd.v1.AdminService.SetSeasonEnd:output_type -> matchd.v1.SetSeasonEndResponse
-	12, // 19: matchd.v1.AdminService.CloseSeason:output_type -> matchd.v1.CloseSeasonResponse
-	14, // [14:20] is the sub-list for method output_type
-	8,  // [8:14] is the sub-list for method input_type
+	16, // 12: matchd.v1.AdminService.GetPlayerExpedition:input_type -> matchd.v1.GetPlayerExpeditionRequest
+	17, // 13: matchd.v1.AdminService.GrantModule:input_type -> matchd.v1.GrantModuleRequest
+	9,  // 14: matchd.v1.AdminService.SetSeasonEnd:input_type -> matchd.v1.SetSeasonEndRequest
+	11, // 15: matchd.v1.AdminService.CloseSeason:input_type -> matchd.v1.CloseSeasonRequest
+	1,  // 16: matchd.v1.AdminService.GetPlayer:output_type -> matchd.v1.GetPlayerResponse
+	4,  // 17: matchd.v1.AdminService.GrantCreature:output_type -> matchd.v1.GrantCreatureResponse
+	6,  // 18: matchd.v1.AdminService.EditCreature:output_type -> matchd.v1.EditCreatureResponse
+	8,  // 19: matchd.v1.AdminService.GrantFunds:output_type -> matchd.v1.GrantFundsResponse
+	18, // 20: matchd.v1.AdminService.GetPlayerExpedition:output_type -> matchd.v1.GetPlayerExpeditionResponse
+	19, // 21: matchd.v1.AdminService.GrantModule:output_type -> matchd.v1.GrantModuleResponse
+	10, // 22: matchd.v1.AdminService.SetSeasonEnd:output_type -> matchd.v1.SetSeasonEndResponse
+	12, // 23: matchd.v1.AdminService.CloseSeason:output_type -> matchd.v1.CloseSeasonResponse
+	16, // [16:24] is the sub-list for method output_type
+	8,  // [8:16] is the sub-list for method input_type
 	8,  // [8:8] is the sub-list for extension type_name
 	8,  // [8:8] is the sub-list for extension extendee
 	0,  // [0:8] is the sub-list for field type_name
@@ -828,6 +838,7 @@ func file_matchd_v1_admin_proto_init() {
 	if File_matchd_v1_admin_proto != nil {
 		return
 	}
+	file_matchd_v1_expedition_proto_init()
 	file_matchd_v1_profile_proto_init()
 	file_matchd_v1_ranking_proto_init()
 	file_matchd_v1_admin_proto_msgTypes[2].OneofWrappers = []any{}

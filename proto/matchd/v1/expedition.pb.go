@@ -2198,10 +2198,7 @@ const file_matchd_v1_expedition_proto_rawDesc = "" +
 	"NextBattle\x12\x1c.matchd.v1.NextBattleRequest\x1a\x1d.matchd.v1.NextBattleResponse\x12L\n" +
 	"\vPickUpgrade\x12\x1d.matchd.v1.PickUpgradeRequest\x1a\x1e.matchd.v1.PickUpgradeResponse\x12L\n" +
 	"\vSkipUpgrade\x12\x1d.matchd.v1.SkipUpgradeRequest\x1a\x1e.matchd.v1.SkipUpgradeResponse\x12^\n" +
-	"\x11AbandonExpedition\x12#.matchd.v1.AbandonExpeditionRequest\x1a$.matchd.v1.AbandonExpeditionResponse2\xd1\x01\n" +
-	"\x16ExpeditionAdminService\x12i\n" +
-	"\x13GetPlayerExpedition\x12%.matchd.v1.GetPlayerExpeditionRequest\x1a&.matchd.v1.GetPlayerExpeditionResponse\"\x03\x90\x02\x01\x12L\n" +
-	"\vGrantModule\x12\x1d.matchd.v1.GrantModuleRequest\x1a\x1e.matchd.v1.GrantModuleResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\x11AbandonExpedition\x12#.matchd.v1.AbandonExpeditionRequest\x1a$.matchd.v1.AbandonExpeditionResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_expedition_proto_rawDescOnce sync.Once
@@ -2287,19 +2284,15 @@ var file_matchd_v1_expedition_proto_depIdxs = []int32{
 	23, // 30: matchd.v1.ExpeditionService.PickUpgrade:input_type -> matchd.v1.PickUpgradeRequest
 	25, // 31: matchd.v1.ExpeditionService.SkipUpgrade:input_type -> matchd.v1.SkipUpgradeRequest
 	27, // 32: matchd.v1.ExpeditionService.AbandonExpedition:input_type -> matchd.v1.AbandonExpeditionRequest
-	29, // 33: matchd.v1.ExpeditionAdminService.GetPlayerExpedition:input_type -> matchd.v1.GetPlayerExpeditionRequest
-	31, // 34: matchd.v1.ExpeditionAdminService.GrantModule:input_type -> matchd.v1.GrantModuleRequest
-	12, // 35: matchd.v1.ExpeditionService.GetExpeditionContent:output_type -> matchd.v1.GetExpeditionContentResponse
-	18, // 36: matchd.v1.ExpeditionService.GetExpedition:output_type -> matchd.v1.GetExpeditionResponse
-	20, // 37: matchd.v1.ExpeditionService.StartExpedition:output_type -> matchd.v1.StartExpeditionResponse
-	22, // 38: matchd.v1.ExpeditionService.NextBattle:output_type -> matchd.v1.NextBattleResponse
-	24, // 39: matchd.v1.ExpeditionService.PickUpgrade:output_type -> matchd.v1.PickUpgradeResponse
-	26, // 40: matchd.v1.ExpeditionService.SkipUpgrade:output_type -> matchd.v1.SkipUpgradeResponse
-	28, // 41: matchd.v1.ExpeditionService.AbandonExpedition:output_type -> matchd.v1.AbandonExpeditionResponse
-	30, // 42: matchd.v1.ExpeditionAdminService.GetPlayerExpedition:output_type -> matchd.v1.GetPlayerExpeditionResponse
-	32, // 43: matchd.v1.ExpeditionAdminService.GrantModule:output_type -> matchd.v1.GrantModuleResponse
-	35, // [35:44] is the sub-list for method output_type
-	26, // [26:35] is the sub-list for method input_type
+	12, // 33: matchd.v1.ExpeditionService.GetExpeditionContent:output_type -> matchd.v1.GetExpeditionContentResponse
+	18, // 34: matchd.v1.ExpeditionService.GetExpedition:output_type -> matchd.v1.GetExpeditionResponse
+	20, // 35: matchd.v1.ExpeditionService.StartExpedition:output_type -> matchd.v1.StartExpeditionResponse
+	22, // 36: matchd.v1.ExpeditionService.NextBattle:output_type -> matchd.v1.NextBattleResponse
+	24, // 37: matchd.v1.ExpeditionService.PickUpgrade:output_type -> matchd.v1.PickUpgradeResponse
+	26, // 38: matchd.v1.ExpeditionService.SkipUpgrade:output_type -> matchd.v1.SkipUpgradeResponse
+	28, // 39: matchd.v1.ExpeditionService.AbandonExpedition:output_type -> matchd.v1.AbandonExpeditionResponse
+	33, // [33:40] is the sub-list for method output_type
+	26, // [26:33] is the sub-list for method input_type
 	26, // [26:26] is the sub-list for extension type_name
 	26, // [26:26] is the sub-list for extension extendee
 	0,  // [0:26] is the sub-list for field type_name
@@ -2319,7 +2312,7 @@ func file_matchd_v1_expedition_proto_init() {
 			NumEnums:      2,
 			NumMessages:   31,
 			NumExtensions: 0,
-			NumServices:   2,
+			NumServices:   1,
 		},
 		GoTypes:           file_matchd_v1_expedition_proto_goTypes,
 		DependencyIndexes: file_matchd_v1_expedition_proto_depIdxs,

@@ -43,6 +43,12 @@ const (
 	AdminServiceEditCreatureProcedure = "/matchd.v1.AdminService/EditCreature"
 	// AdminServiceGrantFundsProcedure is the fully-qualified name of the AdminService's GrantFunds RPC.
 	AdminServiceGrantFundsProcedure = "/matchd.v1.AdminService/GrantFunds"
+	// AdminServiceGetPlayerExpeditionProcedure is the fully-qualified name of the AdminService's
+	// GetPlayerExpedition RPC.
+	AdminServiceGetPlayerExpeditionProcedure = "/matchd.v1.AdminService/GetPlayerExpedition"
+	// AdminServiceGrantModuleProcedure is the fully-qualified name of the AdminService's GrantModule
+	// RPC.
+	AdminServiceGrantModuleProcedure = "/matchd.v1.AdminService/GrantModule"
 	// AdminServiceSetSeasonEndProcedure is the fully-qualified name of the AdminService's SetSeasonEnd
 	// RPC.
 	AdminServiceSetSeasonEndProcedure = "/matchd.v1.AdminService/SetSeasonEnd"
@@ -59,6 +65,10 @@ type AdminServiceClient interface {
 	// EditCreature changes the fields that are set. A battle under way keeps the creature as it was.
 	EditCreature(context.Context, *v1.EditCreatureRequest) (*v1.EditCreatureResponse, error)
 	GrantFunds(context.Context, *v1.GrantFundsRequest) (*v1.GrantFundsResponse, error)
+	GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error)
+	// GrantModule adds a weapon or a passive to a player's expedition, or levels to one that it holds. A
+	// sixth of a kind is refused with SLOTS_FULL. Its keys are kept by number, and not by age.
+	GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error)
 	// SetSeasonEnd moves the current season's end.
 	SetSeasonEnd(context.Context, *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error)
 	// CloseSeason archives the standings, pays the prizes and starts the next season.
@@ -101,6 +111,19 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(adminServiceMethods.ByName("GrantFunds")),
 			connect.WithClientOptions(opts...),
 		),
+		getPlayerExpedition: connect.NewClient[v1.GetPlayerExpeditionRequest, v1.GetPlayerExpeditionResponse](
+			httpClient,
+			baseURL+AdminServiceGetPlayerExpeditionProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetPlayerExpedition")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		grantModule: connect.NewClient[v1.GrantModuleRequest, v1.GrantModuleResponse](
+			httpClient,
+			baseURL+AdminServiceGrantModuleProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GrantModule")),
+			connect.WithClientOptions(opts...),
+		),
 		setSeasonEnd: connect.NewClient[v1.SetSeasonEndRequest, v1.SetSeasonEndResponse](
 			httpClient,
 			baseURL+AdminServiceSetSeasonEndProcedure,
@@ -118,12 +141,14 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 
 // adminServiceClient implements AdminServiceClient.
 type adminServiceClient struct {
-	getPlayer     *connect.Client[v1.GetPlayerRequest, v1.GetPlayerResponse]
-	grantCreature *connect.Client[v1.GrantCreatureRequest, v1.GrantCreatureResponse]
-	editCreature  *connect.Client[v1.EditCreatureRequest, v1.EditCreatureResponse]
-	grantFunds    *connect.Client[v1.GrantFundsRequest, v1.GrantFundsResponse]
-	setSeasonEnd  *connect.Client[v1.SetSeasonEndRequest, v1.SetSeasonEndResponse]
-	closeSeason   *connect.Client[v1.CloseSeasonRequest, v1.CloseSeasonResponse]
+	getPlayer           *connect.Client[v1.GetPlayerRequest, v1.GetPlayerResponse]
+	grantCreature       *connect.Client[v1.GrantCreatureRequest, v1.GrantCreatureResponse]
+	editCreature        *connect.Client[v1.EditCreatureRequest, v1.EditCreatureResponse]
+	grantFunds          *connect.Client[v1.GrantFundsRequest, v1.GrantFundsResponse]
+	getPlayerExpedition *connect.Client[v1.GetPlayerExpeditionRequest, v1.GetPlayerExpeditionResponse]
+	grantModule         *connect.Client[v1.GrantModuleRequest, v1.GrantModuleResponse]
+	setSeasonEnd        *connect.Client[v1.SetSeasonEndRequest, v1.SetSeasonEndResponse]
+	closeSeason         *connect.Client[v1.CloseSeasonRequest, v1.CloseSeasonResponse]
 }
 
 // GetPlayer calls matchd.v1.AdminService.GetPlayer.
@@ -162,6 +187,24 @@ func (c *adminServiceClient) GrantFunds(ctx context.Context, req *v1.GrantFundsR
 	return nil, err
 }
 
+// GetPlayerExpedition calls matchd.v1.AdminService.GetPlayerExpedition.
+func (c *adminServiceClient) GetPlayerExpedition(ctx context.Context, req *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error) {
+	response, err := c.getPlayerExpedition.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GrantModule calls matchd.v1.AdminService.GrantModule.
+func (c *adminServiceClient) GrantModule(ctx context.Context, req *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error) {
+	response, err := c.grantModule.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // SetSeasonEnd calls matchd.v1.AdminService.SetSeasonEnd.
 func (c *adminServiceClient) SetSeasonEnd(ctx context.Context, req *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error) {
 	response, err := c.setSeasonEnd.CallUnary(ctx, connect.NewRequest(req))
@@ -188,6 +231,10 @@ type AdminServiceHandler interface {
 	// EditCreature changes the fields that are set. A battle under way keeps the creature as it was.
 	EditCreature(context.Context, *v1.EditCreatureRequest) (*v1.EditCreatureResponse, error)
 	GrantFunds(context.Context, *v1.GrantFundsRequest) (*v1.GrantFundsResponse, error)
+	GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error)
+	// GrantModule adds a weapon or a passive to a player's expedition, or levels to one that it holds. A
+	// sixth of a kind is refused with SLOTS_FULL. Its keys are kept by number, and not by age.
+	GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error)
 	// SetSeasonEnd moves the current season's end.
 	SetSeasonEnd(context.Context, *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error)
 	// CloseSeason archives the standings, pays the prizes and starts the next season.
@@ -226,6 +273,19 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(adminServiceMethods.ByName("GrantFunds")),
 		connect.WithHandlerOptions(opts...),
 	)
+	adminServiceGetPlayerExpeditionHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetPlayerExpeditionProcedure,
+		svc.GetPlayerExpedition,
+		connect.WithSchema(adminServiceMethods.ByName("GetPlayerExpedition")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGrantModuleHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGrantModuleProcedure,
+		svc.GrantModule,
+		connect.WithSchema(adminServiceMethods.ByName("GrantModule")),
+		connect.WithHandlerOptions(opts...),
+	)
 	adminServiceSetSeasonEndHandler := connect.NewUnaryHandlerSimple(
 		AdminServiceSetSeasonEndProcedure,
 		svc.SetSeasonEnd,
@@ -248,6 +308,10 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceEditCreatureHandler.ServeHTTP(w, r)
 		case AdminServiceGrantFundsProcedure:
 			adminServiceGrantFundsHandler.ServeHTTP(w, r)
+		case AdminServiceGetPlayerExpeditionProcedure:
+			adminServiceGetPlayerExpeditionHandler.ServeHTTP(w, r)
+		case AdminServiceGrantModuleProcedure:
+			adminServiceGrantModuleHandler.ServeHTTP(w, r)
 		case AdminServiceSetSeasonEndProcedure:
 			adminServiceSetSeasonEndHandler.ServeHTTP(w, r)
 		case AdminServiceCloseSeasonProcedure:
@@ -275,6 +339,14 @@ func (UnimplementedAdminServiceHandler) EditCreature(context.Context, *v1.EditCr
 
 func (UnimplementedAdminServiceHandler) GrantFunds(context.Context, *v1.GrantFundsRequest) (*v1.GrantFundsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AdminService.GrantFunds is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AdminService.GetPlayerExpedition is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AdminService.GrantModule is not implemented"))
 }
 
 func (UnimplementedAdminServiceHandler) SetSeasonEnd(context.Context, *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error) {

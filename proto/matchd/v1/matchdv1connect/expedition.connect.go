@@ -23,8 +23,6 @@ const _ = connect.IsAtLeastVersion1_13_0
 const (
 	// ExpeditionServiceName is the fully-qualified name of the ExpeditionService service.
 	ExpeditionServiceName = "matchd.v1.ExpeditionService"
-	// ExpeditionAdminServiceName is the fully-qualified name of the ExpeditionAdminService service.
-	ExpeditionAdminServiceName = "matchd.v1.ExpeditionAdminService"
 )
 
 // These constants are the fully-qualified names of the RPCs defined in this package. They're
@@ -56,12 +54,6 @@ const (
 	// ExpeditionServiceAbandonExpeditionProcedure is the fully-qualified name of the
 	// ExpeditionService's AbandonExpedition RPC.
 	ExpeditionServiceAbandonExpeditionProcedure = "/matchd.v1.ExpeditionService/AbandonExpedition"
-	// ExpeditionAdminServiceGetPlayerExpeditionProcedure is the fully-qualified name of the
-	// ExpeditionAdminService's GetPlayerExpedition RPC.
-	ExpeditionAdminServiceGetPlayerExpeditionProcedure = "/matchd.v1.ExpeditionAdminService/GetPlayerExpedition"
-	// ExpeditionAdminServiceGrantModuleProcedure is the fully-qualified name of the
-	// ExpeditionAdminService's GrantModule RPC.
-	ExpeditionAdminServiceGrantModuleProcedure = "/matchd.v1.ExpeditionAdminService/GrantModule"
 )
 
 // ExpeditionServiceClient is a client for the matchd.v1.ExpeditionService service.
@@ -338,115 +330,4 @@ func (UnimplementedExpeditionServiceHandler) SkipUpgrade(context.Context, *v1.Sk
 
 func (UnimplementedExpeditionServiceHandler) AbandonExpedition(context.Context, *v1.AbandonExpeditionRequest) (*v1.AbandonExpeditionResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.ExpeditionService.AbandonExpedition is not implemented"))
-}
-
-// ExpeditionAdminServiceClient is a client for the matchd.v1.ExpeditionAdminService service.
-type ExpeditionAdminServiceClient interface {
-	GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error)
-	// GrantModule adds a module to a run, or levels to one that it holds. A sixth of a kind is refused
-	// with SLOTS_FULL.
-	GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error)
-}
-
-// NewExpeditionAdminServiceClient constructs a client for the matchd.v1.ExpeditionAdminService
-// service. By default, it uses the Connect protocol with the binary Protobuf Codec, asks for
-// gzipped responses, and sends uncompressed requests. To use the gRPC or gRPC-Web protocols, supply
-// the connect.WithGRPC() or connect.WithGRPCWeb() options.
-//
-// The URL supplied here should be the base URL for the Connect or gRPC server (for example,
-// http://api.acme.com or https://acme.com/grpc).
-func NewExpeditionAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...connect.ClientOption) ExpeditionAdminServiceClient {
-	baseURL = strings.TrimRight(baseURL, "/")
-	expeditionAdminServiceMethods := v1.File_matchd_v1_expedition_proto.Services().ByName("ExpeditionAdminService").Methods()
-	return &expeditionAdminServiceClient{
-		getPlayerExpedition: connect.NewClient[v1.GetPlayerExpeditionRequest, v1.GetPlayerExpeditionResponse](
-			httpClient,
-			baseURL+ExpeditionAdminServiceGetPlayerExpeditionProcedure,
-			connect.WithSchema(expeditionAdminServiceMethods.ByName("GetPlayerExpedition")),
-			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
-			connect.WithClientOptions(opts...),
-		),
-		grantModule: connect.NewClient[v1.GrantModuleRequest, v1.GrantModuleResponse](
-			httpClient,
-			baseURL+ExpeditionAdminServiceGrantModuleProcedure,
-			connect.WithSchema(expeditionAdminServiceMethods.ByName("GrantModule")),
-			connect.WithClientOptions(opts...),
-		),
-	}
-}
-
-// expeditionAdminServiceClient implements ExpeditionAdminServiceClient.
-type expeditionAdminServiceClient struct {
-	getPlayerExpedition *connect.Client[v1.GetPlayerExpeditionRequest, v1.GetPlayerExpeditionResponse]
-	grantModule         *connect.Client[v1.GrantModuleRequest, v1.GrantModuleResponse]
-}
-
-// GetPlayerExpedition calls matchd.v1.ExpeditionAdminService.GetPlayerExpedition.
-func (c *expeditionAdminServiceClient) GetPlayerExpedition(ctx context.Context, req *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error) {
-	response, err := c.getPlayerExpedition.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// GrantModule calls matchd.v1.ExpeditionAdminService.GrantModule.
-func (c *expeditionAdminServiceClient) GrantModule(ctx context.Context, req *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error) {
-	response, err := c.grantModule.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// ExpeditionAdminServiceHandler is an implementation of the matchd.v1.ExpeditionAdminService
-// service.
-type ExpeditionAdminServiceHandler interface {
-	GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error)
-	// GrantModule adds a module to a run, or levels to one that it holds. A sixth of a kind is refused
-	// with SLOTS_FULL.
-	GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error)
-}
-
-// NewExpeditionAdminServiceHandler builds an HTTP handler from the service implementation. It
-// returns the path on which to mount the handler and the handler itself.
-//
-// By default, handlers support the Connect, gRPC, and gRPC-Web protocols with the binary Protobuf
-// and JSON codecs. They also support gzip compression.
-func NewExpeditionAdminServiceHandler(svc ExpeditionAdminServiceHandler, opts ...connect.HandlerOption) (string, http.Handler) {
-	expeditionAdminServiceMethods := v1.File_matchd_v1_expedition_proto.Services().ByName("ExpeditionAdminService").Methods()
-	expeditionAdminServiceGetPlayerExpeditionHandler := connect.NewUnaryHandlerSimple(
-		ExpeditionAdminServiceGetPlayerExpeditionProcedure,
-		svc.GetPlayerExpedition,
-		connect.WithSchema(expeditionAdminServiceMethods.ByName("GetPlayerExpedition")),
-		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
-		connect.WithHandlerOptions(opts...),
-	)
-	expeditionAdminServiceGrantModuleHandler := connect.NewUnaryHandlerSimple(
-		ExpeditionAdminServiceGrantModuleProcedure,
-		svc.GrantModule,
-		connect.WithSchema(expeditionAdminServiceMethods.ByName("GrantModule")),
-		connect.WithHandlerOptions(opts...),
-	)
-	return "/matchd.v1.ExpeditionAdminService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case ExpeditionAdminServiceGetPlayerExpeditionProcedure:
-			expeditionAdminServiceGetPlayerExpeditionHandler.ServeHTTP(w, r)
-		case ExpeditionAdminServiceGrantModuleProcedure:
-			expeditionAdminServiceGrantModuleHandler.ServeHTTP(w, r)
-		default:
-			http.NotFound(w, r)
-		}
-	})
-}
-
-// UnimplementedExpeditionAdminServiceHandler returns CodeUnimplemented from all methods.
-type UnimplementedExpeditionAdminServiceHandler struct{}
-
-func (UnimplementedExpeditionAdminServiceHandler) GetPlayerExpedition(context.Context, *v1.GetPlayerExpeditionRequest) (*v1.GetPlayerExpeditionResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.ExpeditionAdminService.GetPlayerExpedition is not implemented"))
-}
-
-func (UnimplementedExpeditionAdminServiceHandler) GrantModule(context.Context, *v1.GrantModuleRequest) (*v1.GrantModuleResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.ExpeditionAdminService.GrantModule is not implemented"))
 }
