@@ -44,6 +44,8 @@ type Scene struct {
 	// Whiffed is the player's own whiff that led to the hit, if any, SinceWhiff frames before it.
 	Whiffed    duel.Attack
 	SinceWhiff int
+	// GapClosed is set when the hit could not have reached either, from where the player whiffed.
+	GapClosed bool
 	// Guarded is the attack that the player had just guarded, if any. It gave them Lead, and its stun
 	// ended SinceGuard frames before the hit.
 	Guarded          duel.Attack
@@ -69,12 +71,13 @@ type scout struct {
 
 	whiffed, guarded              duel.Attack
 	whiffFrame, stunEnd, lastLead int
+	whiffDistance                 duel.Distance
 }
 
 func (s *scout) observe(frame *duel.Frame, round *duel.Round) {
 	own, theirs := &frame.Events[s.side], &frame.Events[1-s.side]
 	if own.Outcome == duel.Whiff {
-		s.whiffed, s.whiffFrame = own.Attack, frame.Number
+		s.whiffed, s.whiffFrame, s.whiffDistance = own.Attack, frame.Number, own.Distance
 	}
 	if theirs.Outcome == duel.Guarded {
 		s.guarded, s.lastLead = theirs.Attack, theirs.Lead
@@ -102,6 +105,7 @@ func (s *scout) sceneOf(frame *duel.Frame, round *duel.Round) Scene {
 	}
 	if inWhiffedMove || s.whiffed != 0 && since <= whiffFrames {
 		scene.Whiffed, scene.SinceWhiff = s.whiffed, since
+		scene.GapClosed = s.whiffDistance > round.Fighters[1-s.side].Move(hit.Attack).Reach
 	}
 	if since := frame.Number - s.stunEnd; s.guarded != 0 && since <= guardFrames {
 		scene.Guarded, scene.Lead, scene.SinceGuard = s.guarded, s.lastLead, since

@@ -22,6 +22,9 @@ func TestASceneSaysWhatHappenedAndSuggestsAGoal(t *testing.T) {
 		"At this distance your heavy could not reach, and their kick could.": {
 			at(1100, you(heavy, 0), they(kick, 23)), coach.StepBack,
 		},
+		"At this distance your kick could not reach. Then the gap closed, and their jab landed.": {
+			at(1550, you(kick, 0), they(forward, 12, 20), they(jab, 21)), coach.StepBack,
+		},
 		"You guarded their kick, and you moved first, with a short window. Their jab caught your heavy as it came out, at the tip of its reach.": {
 			at(600, they(kick, 0), you(guard, 0, 19), you(heavy, 25), they(jab, 30)), coach.AfterGuard,
 		},

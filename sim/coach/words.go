@@ -29,7 +29,11 @@ func windowWords(lead int) string {
 func (s *Scene) hitWords() string {
 	theirs, own := s.Theirs.String(), s.Own.String()
 	if s.Whiffed != 0 {
-		return "At this distance your " + s.Whiffed.String() + " could not reach, and their " + theirs + " could."
+		missed := "At this distance your " + s.Whiffed.String() + " could not reach"
+		if s.GapClosed {
+			return missed + ". Then the gap closed, and their " + theirs + " landed."
+		}
+		return missed + ", and their " + theirs + " could."
 	}
 	where := " at the tip of its reach."
 	if s.Band != duel.BandTip {
