@@ -49,7 +49,7 @@ func TestGoldenBattlesWithSkills(t *testing.T) {
 		{"hp": 2000e9, "atk": 90e9, "ms": 130e9, "skills": ["mend", "rend", "whirl"]},
 		{"hp": 1700e9, "atk": 110e9, "ms": 100e9, "skills": ["rise", "rend", "whirl"]}]}`))
 	require.NoError(t, err)
-	for ai, want := range map[battle.AI]uint32{battle.Basic: 0x3a4a08ee, battle.Standard: 0xf13bfae1, battle.Advanced: 0x07c35fbe} {
+	for ai, want := range map[battle.AI]uint32{battle.Basic: 0x3a4a08ee, battle.Standard: 0xf13bfae1, battle.Advanced: 0x0da9a9d2} {
 		sides[0].AI = ai
 		got, err := lockstep.Check(defaultGame, setupOf(sides[0], sides[1], 1), battle.MaxTurns, func(tick int) []lockstep.Input {
 			return []lockstep.Input{{}, {Command: useSlot(t, uint32(tick%7))}}

@@ -128,7 +128,8 @@ func (b *Battle) imagine(try uint64) *Battle {
 		b.imagined = &Battle{threshold: b.threshold, loops: b.loops}
 	}
 	future := b.imagined
-	future.dice = dice.New(NumberedSeed(uint64(b.turn), try))
+	// Tools number their runs up from 0, so tries count down from the top, and never meet a real seed.
+	future.dice = dice.New(NumberedSeed(uint64(b.turn), math.MaxUint64-try))
 	future.turn, future.verdict = b.turn, Verdict{}
 	for side := range b.creatures {
 		c := &future.creatures[side]

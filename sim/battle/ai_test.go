@@ -53,35 +53,55 @@ func typical(d *dice.Dice, skills []*Skill) Side {
 	return side
 }
 
-// mirrorWins counts the wins of each AI, and the draws, when both play the same typical creature.
-func mirrorWins(t testing.TB, first, second AI, battles int) map[int]int {
-	d, skills, wins := dice.New(Seed{}), DefaultCatalog().Skills(), map[int]int{}
-	for run := range uint64(battles) {
-		side := typical(&d, skills)
+// requireBeats has two AIs play the same typical creature, changing sides after each battle. The first
+// must be ahead by more than the 95% interval.
+func requireBeats(t testing.TB, better, worse AI, battles int) (wins, losses float64) {
+	d, skills := dice.New(Seed{}), DefaultCatalog().Skills()
+	for run := range battles {
+		side, own := typical(&d, skills), run%2
 		sides := [2]Side{side, side}
-		sides[0].AI, sides[1].AI = first, second
-		b, err := New(sides, NumberedSeed(1, run))
+		sides[own].AI, sides[1-own].AI = better, worse
+		b, err := New(sides, NumberedSeed(1, uint64(run)))
 		require.NoError(t, err)
-		wins[b.Finish().Winner]++
+		switch b.Finish().Winner {
+		case own:
+			wins++
+		case 1 - own:
+			losses++
+		}
 	}
-	return wins
+	require.Greater(t, wins-losses, 1.96*math.Sqrt(wins+losses), "%s against %s", aiNames[better], aiNames[worse])
+	return wins, losses
 }
 
+const mirrorBattles = 10_000
+
 func TestEachAIBeatsTheOneBelowBeyondThe95PercentInterval(t *testing.T) {
-	// The advanced AI is slower, and so far ahead that fewer battles settle it.
-	for pair, battles := range map[[2]AI]int{{Standard, Basic}: 10_000, {Advanced, Standard}: 500} {
-		wins := mirrorWins(t, pair[0], pair[1], battles)
-		assert.Greater(t, float64(wins[0]-wins[1]), 1.96*math.Sqrt(float64(battles)), aiNames[pair[0]])
-	}
+	requireBeats(t, Standard, Basic, mirrorBattles)
+	// The advanced AI is slower, and so far ahead that fewer battles settle it. BenchmarkMirror plays them all.
+	requireBeats(t, Advanced, Standard, 500)
 }
 
 func BenchmarkMirror(b *testing.B) {
 	for _, pair := range [][2]AI{{Standard, Basic}, {Advanced, Standard}} {
 		b.Run(aiNames[pair[0]]+"-against-"+aiNames[pair[1]], func(b *testing.B) {
-			wins := mirrorWins(b, pair[0], pair[1], b.N)
-			b.ReportMetric(float64(wins[0]), "wins")
-			b.ReportMetric(float64(wins[1]), "losses")
+			wins, losses := requireBeats(b, pair[0], pair[1], b.N*mirrorBattles)
+			b.ReportMetric(wins, "wins")
+			b.ReportMetric(losses, "losses")
 		})
+	}
+}
+
+func TestImaginedDiceAreNotThoseOfANumberedRun(t *testing.T) {
+	fast := plain()
+	fast.MS *= 2 // No toss, so the dice are untouched when it first thinks.
+	for run := range uint64(lookaheadTries) {
+		b, err := New([2]Side{fast, plain()}, NumberedSeed(1, run))
+		require.NoError(t, err)
+		require.True(t, b.openTurn())
+		for try := range uint64(lookaheadTries) {
+			assert.NotEqual(t, b.dice, b.imagine(try).dice, "run %d, try %d", run, try)
+		}
 	}
 }
 
