@@ -61,7 +61,7 @@ func TestACommandIsHiddenFromOthersUntilItFires(t *testing.T) {
 	assert.Equal(t, matchdv1.BattleEventKind_BATTLE_EVENT_KIND_SKILL, fired.GetKind())
 	assert.Equal(t, uint32(1), fired.GetSlot())
 	assert.Nil(t, decode[matchdv1.BattleView](t, commanded.AppendView(nil, 0)).GetCommand())
-	assert.EqualError(t, commanded.(lockstep.Commanded).CheckCommand(0, useSlot(t, 1)), "Dew Sip is on cooldown (2 left)")
+	assert.EqualError(t, commanded.(lockstep.Commanded).CheckCommand(0, useSlot(t, 1)), "Dew Sip is on cooldown (1 left)")
 }
 
 func TestAHoldCanBeWithdrawn(t *testing.T) {

@@ -73,7 +73,7 @@ func figures(e Effect) []string {
 	}
 	if e.Type == "cooldown_reduce" {
 		all = append(all, fmt.Sprint(e.Count, " turn"))
-	} else if e.Count != 0 {
+	} else if e.Count != 0 && (e.Type != "dodge_count" || e.Count > 1) { // One dodge is "the next attack".
 		all = append(all, fmt.Sprint(e.Count))
 	}
 	if e.Duration != 0 && e.Duration != Lasting {
@@ -92,6 +92,29 @@ func TestNoSkillIsJustAWeakerCopyOfAnotherOfItsGrade(t *testing.T) {
 		assert.Empty(t, shapes[shape], "%s has the same effects", s.ID)
 		shapes[shape] = s.ID
 	}
+}
+
+func TestNoSkillIsOutclassedWithinItsGrade(t *testing.T) {
+	skills := DefaultCatalog().Skills()
+	for _, s := range skills {
+		for _, rival := range skills {
+			if rival != s && rival.Slot == s.Slot && rival.Grade == s.Grade {
+				assert.False(t, outclasses(rival, s), "%s does all that %s does", rival.ID, s.ID)
+			}
+		}
+	}
+}
+
+// outclasses reports whether a rival does all that a skill does, as often and at no cost.
+func outclasses(rival, s *Skill) bool {
+	costs := func(e Effect) bool { return e.Type == "hp_cost" || e.Type == "atk_cost" || e.Type == "self_debuff" }
+	unmatched := func(e Effect) bool {
+		return !costs(e) && !slices.ContainsFunc(rival.Effects, func(r Effect) bool {
+			return r.Type == e.Type && r.Status == e.Status && r.HPBelow == e.HPBelow && r.IgnoreDef == e.IgnoreDef &&
+				r.Value >= e.Value && r.Extra >= e.Extra && r.Count >= e.Count && r.Duration >= e.Duration
+		})
+	}
+	return rival.Cooldown <= s.Cooldown && !slices.ContainsFunc(rival.Effects, costs) && !slices.ContainsFunc(s.Effects, unmatched)
 }
 
 const studioCatalog = `{
