@@ -59,7 +59,7 @@ func TestText(t *testing.T) {
 
 func TestAScriptAsPeopleTypeIt(t *testing.T) {
 	got, err := run(simduel.Command{File: save(t, "\ufeff"+`{"Fighters": ["ASH", " Birch"], "DISTANCE": 1.0050,`+"\r\n"+
-		`"inputs": [{"side": 0, "frame": 0, "press": "Kick", "hold": 2147483647}]}`)}, true)
+		`"frames": 60.0, "inputs": [{"side": 0.0, "frame": 0.0, "press": "Kick", "hold": 1e30}, {"side": 1, "frame": 1e30, "press": "jab"}]}`)}, true)
 	require.NoError(t, err)
 	assert.Contains(t, got, `"health":[1000,890],"distance":1.255}`)
 }
@@ -75,8 +75,9 @@ func TestBadScriptsAreRefusedByName(t *testing.T) {
 		two + `"distance": 1.0005}`:      "at most three decimals",
 		two + `"distance": "far"}`:       `"distance" must be a number`,
 		two + `"distance": null}`:        `"distance" must be a number`,
-		two + `"frames": 3601}`:          `"frames" is 3601, but must be from 1 to 3600`,
+		two + `"frames": 3601}`:          `"frames" is 3601, but must be a whole number from 1 to 3600`,
 		two + `"frames": 0}`:             `"frames" is 0`,
+		two + `"frames": 60.5}`:          `"frames" is 60.5`,
 
 		two + `"inputs": [{"side": 0, "frame": 0, "press": "throw"}]}`:          `input 1: unknown button "throw"`,
 		two + `"inputs": [{"side": 2, "frame": 0, "press": "jab"}]}`:            `"side" is 2`,
@@ -85,6 +86,9 @@ func TestBadScriptsAreRefusedByName(t *testing.T) {
 		two + `"inputs": [{"side": 0, "frame": 0}]}`:                            `"press" is missing`,
 		two + `"inputs": [{"side": 0, "frame": -1, "press": "jab"}]}`:           `"frame" is -1`,
 		two + `"inputs": [{"side": 0, "frame": 0, "press": "jab", "hold": 0}]}`: `"hold" is 0`,
+
+		two + `"inputs": [{"side": 0, "frame": 0.5, "press": "jab"}]}`:            `"frame" is 0.5`,
+		two + `"inputs": [{"side": 0, "frame": 0, "press": "jab", "hold": 1.5}]}`: `"hold" is 1.5`,
 	} {
 		out, err := run(simduel.Command{File: save(t, script)}, true)
 		require.ErrorContains(t, err, want)

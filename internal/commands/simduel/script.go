@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -12,19 +13,20 @@ import (
 	"github.com/matchd/matchd/sim/duel"
 )
 
-// scriptFile is a script as it is written. A pointer tells a missing number from zero.
+// scriptFile is a script as it is written. A pointer tells a missing number from zero. Whole
+// numbers are read as floats, since many programs write 60 as 60.0.
 type scriptFile struct {
 	Fighters []string        `json:"fighters"`
 	Distance json.RawMessage `json:"distance"`
-	Frames   *int32          `json:"frames"`
+	Frames   *float64        `json:"frames"`
 	Inputs   []input         `json:"inputs"`
 }
 
 type input struct {
-	Side  *int32 `json:"side"`
-	Frame *int32 `json:"frame"`
-	Press string `json:"press"`
-	Hold  *int32 `json:"hold"`
+	Side  *float64 `json:"side"`
+	Frame *float64 `json:"frame"`
+	Press string   `json:"press"`
+	Hold  *float64 `json:"hold"`
 }
 
 // A script is a round's opening, and the buttons held on each of its frames.
@@ -54,14 +56,14 @@ func parseScript(data []byte) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	frames := duel.RoundFrames
+	frames := float64(duel.RoundFrames)
 	if file.Frames != nil {
-		frames = int(*file.Frames)
+		frames = *file.Frames
 	}
-	if frames < 1 || frames > duel.RoundFrames {
-		return nil, fmt.Errorf(`"frames" is %d, but must be from 1 to %d, a round's 60 s`, frames, duel.RoundFrames)
+	if frames < 1 || frames > duel.RoundFrames || !whole(frames) {
+		return nil, fmt.Errorf(`"frames" is %v, but must be a whole number from 1 to %d, a round's 60 s`, frames, duel.RoundFrames)
 	}
-	s := &script{duel.NewRound(fighters, distance), make([][2]duel.Buttons, frames)}
+	s := &script{duel.NewRound(fighters, distance), make([][2]duel.Buttons, int(frames))}
 	for i, in := range file.Inputs {
 		if err := s.add(in); err != nil {
 			return nil, fmt.Errorf("input %d: %w", i+1, err)
@@ -99,7 +101,7 @@ func parseDistance(number json.RawMessage) (duel.Distance, error) {
 // add holds a button down, so holds of one button that overlap or adjoin make one press.
 func (s *script) add(in input) error {
 	bit := slices.Index(duel.ButtonNames(), strings.ToLower(strings.TrimSpace(in.Press)))
-	hold := int32(1)
+	hold := 1.0
 	if in.Hold != nil {
 		hold = *in.Hold
 	}
@@ -111,17 +113,19 @@ func (s *script) add(in input) error {
 	case in.Press == "":
 		return errors.New(`"press" is missing`)
 	case *in.Side != 0 && *in.Side != 1:
-		return fmt.Errorf(`"side" is %d, but must be 0 or 1`, *in.Side)
-	case *in.Frame < 0:
-		return fmt.Errorf(`"frame" is %d, but frames count from 0`, *in.Frame)
+		return fmt.Errorf(`"side" is %v, but must be 0 or 1`, *in.Side)
+	case *in.Frame < 0 || !whole(*in.Frame):
+		return fmt.Errorf(`"frame" is %v, but must be a whole number from 0`, *in.Frame)
 	case bit < 0:
 		return fmt.Errorf("unknown button %q (the buttons are %s)", in.Press, strings.Join(duel.ButtonNames(), ", "))
-	case hold < 1:
-		return fmt.Errorf(`"hold" is %d, but must be at least 1`, hold)
+	case hold < 1 || !whole(hold):
+		return fmt.Errorf(`"hold" is %v, but must be a whole number from 1`, hold)
 	}
-	held := s.buttons[min(int(*in.Frame), len(s.buttons)):]
-	for i := range min(int(hold), len(held)) {
-		held[i][*in.Side] |= 1 << bit
+	held := s.buttons[int(min(*in.Frame, float64(len(s.buttons)))):]
+	for i := range int(min(hold, float64(len(held)))) {
+		held[i][int(*in.Side)] |= 1 << bit
 	}
 	return nil
 }
+
+func whole(number float64) bool { return number == math.Trunc(number) }
