@@ -75,7 +75,7 @@ func TestLateTicksShedSpectatorsAndThenRefuseRooms(t *testing.T) {
 		}
 
 		assert.Equal(t, 5, perSecond(70*time.Millisecond))
-		_, err := r.Watch("", &link{})
+		_, err := r.Watch(&link{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAVAILABLE, err)
 		require.NoError(t, b.Admit())
 

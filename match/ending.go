@@ -53,13 +53,35 @@ func (r *Room) end(result *pb.Result, now time.Duration) {
 	r.host.metrics.results.WithLabelValues(r.rules.Name, outcome).Inc()
 }
 
-// suspend stops the room's clock and has it stored, for its next owner.
-func (r *Room) suspend(now time.Duration) {
-	if r.live() {
-		r.commit(now)
-	}
-	r.suspended = true
-	r.flush(now)
+// Abandon ends a live match as no contest.
+func (r *Room) Abandon(reason string) {
+	r.locked(func(now time.Duration) {
+		if r.live() {
+			r.abandon(pb.Outcome_OUTCOME_NO_CONTEST, reason, now)
+		}
+	})
+}
+
+// Suspend stops the room's clock and has it stored where it stands, for its next owner. Its clients
+// are then told to redial, and the channel is closed.
+func (r *Room) Suspend() <-chan struct{} {
+	r.locked(func(now time.Duration) {
+		if r.live() {
+			r.commit(now)
+		}
+		r.suspended = true
+		r.flush(now)
+	})
+	return r.gone
+}
+
+// Checkpoint has a live room stored now, which is also how it learns that it has been replaced.
+func (r *Room) Checkpoint() {
+	r.locked(func(now time.Duration) {
+		if r.live() {
+			r.save(now)
+		}
+	})
 }
 
 // dismissIfDone sends the last message of a room that has stopped, once it is stored.
@@ -80,7 +102,7 @@ func (r *Room) dismissIfDone(now time.Duration) {
 	}
 	// Delayed spectators cannot be seen out by a server that is stopping.
 	if r.suspended && (r.result == nil && !r.dismissed || r.crowd.delay > 0 && !awaitsJobs) {
-		r.evict("the server is shutting down")
+		r.evict("the room is moving to another server")
 	}
 }
 
@@ -94,6 +116,7 @@ func (r *Room) evict(reason string) {
 	r.gallery.evict(reason)
 	r.crowd.held = nil
 	r.dismiss()
+	r.host.remove(r) // Now, and not at its next wake, as the room may be back within that time.
 }
 
 func (r *Room) dismiss() {

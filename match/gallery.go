@@ -1,7 +1,6 @@
 package match
 
 import (
-	"crypto/subtle"
 	"runtime"
 	"slices"
 	"sync"
@@ -20,10 +19,11 @@ const yieldEvery = 32
 // A gallery fans a room's spectator messages out. It has a goroutine while anyone watches, so the
 // tick pays for one copy however many do.
 type gallery struct {
-	host  *Host
-	base  *pb.Welcome // All of a welcome but its status and snapshot.
-	wake  chan struct{}
-	count atomic.Int32
+	host *Host
+	wake chan struct{}
+	// watched counts relays too, and spectators does not.
+	watched    atomic.Bool
+	spectators atomic.Int32
 
 	// feedMu is the only one of the two locks that the tick takes, and is never held over a write.
 	feedMu sync.Mutex
@@ -39,7 +39,8 @@ type feed struct {
 	// unsent is what the fan-out has yet to take. Beyond its length lie buffers to use again.
 	unsent []parcel
 	gap    bool
-	// The latest of each, for welcomes.
+	// A welcome is base, with the latest snapshot and status.
+	base             *pb.Welcome
 	snapshot, status []byte
 	// One of these is set when the room is over here.
 	ended    []byte
@@ -47,44 +48,39 @@ type feed struct {
 }
 
 func newGallery(h *Host, base *pb.Welcome) *gallery {
-	return &gallery{host: h, base: base, wake: make(chan struct{}, 1)}
+	return &gallery{host: h, feed: feed{base: base}, wake: make(chan struct{}, 1)}
 }
 
 // Watch adds a spectator, who is then welcomed with the newest state that spectators may see.
-func (r *Room) Watch(key string, link Link) (*Member, error) {
-	if subtle.ConstantTimeCompare([]byte(key), []byte(r.spec.WatchKey)) != 1 && r.spec.WatchKey != "" {
-		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "this room is private: ask its player for the watch key")
-	}
-	if r.host.strain() > shedLateness {
-		return nil, unavailable("the server is too busy for more spectators")
-	}
-	m := &Member{room: r, link: link, audience: lockstep.Spectators, skipping: true}
-	if err := r.gallery.enter(m); err != nil {
-		return nil, err
-	}
-	return m, nil
-}
+func (r *Room) Watch(link Link) (*Member, error) { return r.gallery.enter(link, false) }
 
-func (g *gallery) enter(m *Member) error {
+// Feed adds the link to another node's Relay. It is a spectator that no limit turns away.
+func (r *Room) Feed(link Link) (*Member, error) { return r.gallery.enter(link, true) }
+
+func (g *gallery) enter(link Link, relay bool) (*Member, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.feedMu.Lock()
 	defer g.feedMu.Unlock()
 	switch limit := g.host.config.MaxSpectators; {
 	case g.feed.ended != nil:
-		return errEnded()
+		return nil, errEnded()
 	case g.feed.eviction != "":
-		return unavailable("%s", g.feed.eviction)
-	case len(g.members) >= limit:
-		return pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_FULL, "the room is at its limit of %d spectators", limit)
+		return nil, unavailable("%s", g.feed.eviction)
+	case relay:
+	case g.host.strain() > shedLateness:
+		return nil, unavailable("the server is too busy for more spectators")
+	case int(g.spectators.Load()) >= limit:
+		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_FULL, "the room is at its limit of %d spectators", limit)
 	}
+	m := &Member{gallery: g, link: link, audience: lockstep.Spectators, skipping: true, relay: relay}
 	g.setMembers(append(g.members, m))
 	if !g.running {
 		g.running = true
 		go g.run()
 	}
 	signal(g.wake)
-	return nil
+	return m, nil
 }
 
 func (g *gallery) leave(m *Member) {
@@ -102,14 +98,25 @@ func (g *gallery) resync(m *Member) {
 }
 
 func (g *gallery) setMembers(members []*Member) {
+	var spectators int32
+	for _, m := range members {
+		if !m.relay {
+			spectators++
+		}
+	}
 	g.members = members
-	g.host.metrics.spectators.Add(float64(int32(len(members)) - g.count.Swap(int32(len(members)))))
+	g.watched.Store(len(members) > 0)
+	g.host.metrics.spectators.Add(float64(spectators - g.spectators.Swap(spectators)))
 }
 
 // deliver takes a copy of a message that the room's outbox has released.
 func (g *gallery) deliver(kind parcelKind, data []byte) {
 	g.feedMu.Lock()
 	defer g.feedMu.Unlock()
+	g.deliverLocked(kind, data)
+}
+
+func (g *gallery) deliverLocked(kind parcelKind, data []byte) {
 	f := &g.feed
 	switch kind {
 	case snapshotParcel:
@@ -119,7 +126,7 @@ func (g *gallery) deliver(kind parcelKind, data []byte) {
 	default:
 		f.ended = slices.Clone(data)
 	}
-	if g.count.Load() == 0 {
+	if !g.watched.Load() {
 		return
 	}
 	if n := len(f.unsent); n == maxGalleryParcels {
@@ -146,7 +153,7 @@ func (g *gallery) take(mine *feed) {
 	mine.unsent, f.unsent = f.unsent, mine.unsent[:0]
 	mine.gap, f.gap = f.gap, false
 	mine.snapshot, mine.status = append(mine.snapshot[:0], f.snapshot...), append(mine.status[:0], f.status...)
-	mine.ended, mine.eviction = f.ended, f.eviction
+	mine.base, mine.ended, mine.eviction = f.base, f.ended, f.eviction
 }
 
 func (g *gallery) run() {
@@ -182,7 +189,7 @@ func (g *gallery) fanOut(news *feed) bool {
 			}
 		} else if (!behind || news.ended != nil) && len(news.snapshot) > 0 {
 			if welcome == nil {
-				welcome = g.welcome(news)
+				welcome = news.welcome()
 			}
 			m.link.Send(welcome)
 			m.skipping = false
@@ -204,9 +211,9 @@ func (g *gallery) fanOut(news *feed) bool {
 }
 
 // welcome is made from what has been released, so it shows nothing that is unstored or delayed.
-func (g *gallery) welcome(news *feed) []byte {
-	welcome := proto.CloneOf(g.base)
-	welcome.Snapshot, welcome.Status = decode(news.snapshot).GetSnapshot(), decode(news.status).GetRoomStatus()
+func (f *feed) welcome() []byte {
+	welcome := proto.CloneOf(f.base)
+	welcome.Snapshot, welcome.Status = decode(f.snapshot).GetSnapshot(), decode(f.status).GetRoomStatus()
 	welcome.Snapshot.Events = nil
 	return encodeWelcome(welcome)
 }

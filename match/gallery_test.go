@@ -82,7 +82,7 @@ func TestSpectatorsHaveTheirOwnCap(t *testing.T) {
 		first := b.watch(r)
 		b.watch(r)
 		b.watch(r)
-		_, err := r.Watch("", &link{})
+		_, err := r.Watch(&link{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ROOM_FULL, err)
 		b.join(r, 0)
 		first.member.Leave()

@@ -97,7 +97,7 @@ func (b *bench) join(r *Room, seat int) *link {
 func (b *bench) watch(r *Room) *link {
 	l := &link{}
 	var err error
-	l.member, err = r.Watch("", l)
+	l.member, err = r.Watch(l)
 	require.NoError(b.t, err)
 	synctest.Wait()
 	return l

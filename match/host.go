@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 
 	"github.com/matchd/matchd/lockstep"
@@ -56,7 +57,8 @@ type Host struct {
 	mu       sync.Mutex
 	rooms    map[string]*Room
 	opened   int
-	stopping bool
+	load     int
+	draining bool
 }
 
 // NewHost starts a host with no rooms. Stop it with Shutdown.
@@ -66,6 +68,9 @@ func NewHost(config Config) *Host {
 		jobs: make(chan job, maxQueuedJobs), rooms: map[string]*Room{},
 	}
 	h.ctx, h.stop = context.WithCancel(context.Background())
+	promauto.With(config.Metrics).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "matchd_strain_seconds", Help: "Sustained lateness of the busiest clock, by which load is shed.",
+	}, func() float64 { return h.strain().Seconds() })
 	h.saver = newSaver(h)
 	h.running.Go(h.saver.run)
 	for range runtime.GOMAXPROCS(0) {
@@ -87,14 +92,27 @@ func (h *Host) Admit() error {
 // admitLocked holds only a new room to the limits: one taken up from the store has players in it.
 func (h *Host) admitLocked(isNew bool) error {
 	switch {
-	case h.stopping:
+	case h.ctx.Err() != nil, isNew && h.draining:
 		return unavailable("the server is shutting down")
 	case isNew && len(h.rooms) >= h.config.MaxRooms:
 		return unavailable("the server is at its limit of %d rooms", h.config.MaxRooms)
-	case isNew && h.strain() > refuseLateness:
+	case isNew && h.Overloaded():
 		return unavailable("the server is overloaded: its ticks are running late")
 	}
 	return nil
+}
+
+// Overloaded reports that ticks are running so late that new rooms are refused.
+func (h *Host) Overloaded() bool { return h.strain() > refuseLateness }
+
+// Weight is what a room adds to a host's load: its ticks a second, and a few more for its checkpoints.
+func Weight(rules lockstep.Rules) int { return rules.TicksPerSecond + 4 }
+
+// Load is the sum of the rooms' weights.
+func (h *Host) Load() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.load
 }
 
 // Open starts a room from its stored record: a new one at generation 1, or else one taken up from
@@ -115,6 +133,7 @@ func (h *Host) Open(game lockstep.Game, record Record) error {
 	}
 	h.rooms[r.id()] = r
 	h.opened++
+	h.load += Weight(r.rules)
 	c := h.clocks[h.opened%len(h.clocks)]
 	h.mu.Unlock()
 
@@ -130,22 +149,33 @@ func (h *Host) Room(id string) *Room {
 	return h.rooms[id]
 }
 
-// Shutdown refuses new rooms, stops every room's clock and stores it where it stands, for its next
-// owner. It returns when all are stored, or with an error when ctx ends first.
-func (h *Host) Shutdown(ctx context.Context) error {
+// Rooms lists the rooms that are open here.
+func (h *Host) Rooms() []*Room {
 	h.mu.Lock()
-	h.stopping = true
-	rooms := slices.Collect(maps.Values(h.rooms))
-	h.mu.Unlock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Values(h.rooms))
+}
+
+// Drain refuses new rooms from now on.
+func (h *Host) Drain() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.draining = true
+}
+
+// Shutdown drains the host and suspends every room. It returns when all are stored, or with an error
+// when ctx ends first.
+func (h *Host) Shutdown(ctx context.Context) error {
+	h.Drain()
 	defer h.running.Wait()
 	defer h.stop()
-
+	rooms := h.Rooms()
 	for _, r := range rooms {
-		r.locked(r.suspend)
+		r.Suspend()
 	}
 	for _, r := range rooms {
 		select {
-		case <-r.closed:
+		case <-r.gone:
 		case <-h.ctx.Done(): // An earlier Shutdown has given up.
 		case <-ctx.Done():
 			return errors.New("the store did not take every room's last state in time")
@@ -156,10 +186,13 @@ func (h *Host) Shutdown(ctx context.Context) error {
 
 func (h *Host) remove(r *Room) {
 	h.mu.Lock()
-	delete(h.rooms, r.id())
-	h.mu.Unlock()
-	h.metrics.rooms.WithLabelValues(r.rules.Name).Dec()
-	close(r.closed)
+	defer h.mu.Unlock()
+	if h.rooms[r.id()] == r {
+		delete(h.rooms, r.id())
+		h.load -= Weight(r.rules)
+		h.metrics.rooms.WithLabelValues(r.rules.Name).Dec()
+		close(r.gone)
+	}
 }
 
 // now is monotonic time since the host started.

@@ -23,7 +23,7 @@ type Store interface {
 type Spec struct {
 	Room  *pb.Room
 	Setup lockstep.Setup
-	// WatchKey, if set, admits only the spectators who present it.
+	// WatchKey, if set, is what a spectator must present. The room only tells its players.
 	WatchKey string
 	// SpectatorDelay holds back all that spectators are sent.
 	SpectatorDelay time.Duration

@@ -22,7 +22,8 @@ type Room struct {
 	predictable bool
 	ticks       prometheus.Counter
 	gallery     *gallery
-	closed      chan struct{}
+	// gone is closed when the host no longer has the room.
+	gone chan struct{}
 
 	// mu guards the rest. Take it through locked, which contains a game's panic.
 	mu      sync.Mutex
@@ -78,7 +79,7 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 	now, rules := h.now(), game.Rules()
 	r = &Room{
 		host: h, spec: record.Spec, generation: record.Generation, rules: rules, run: run,
-		ticks: h.metrics.ticks.WithLabelValues(rules.Name), closed: make(chan struct{}),
+		ticks: h.metrics.ticks.WithLabelValues(rules.Name), gone: make(chan struct{}),
 		seats: make([]seat, len(record.Setup.Seats)), crowd: outbox{delay: record.SpectatorDelay},
 		phase: pb.RoomPhase_ROOM_PHASE_WAITING, pace: pb.Pace_PACE_NORMAL, joinEnds: now + h.scaled(joinTimeout),
 	}
@@ -106,8 +107,11 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 	return r, nil
 }
 
-// Spectators counts who is watching.
-func (r *Room) Spectators() int { return int(r.gallery.count.Load()) }
+// Spec is what the room was opened with. Do not change it.
+func (r *Room) Spec() Spec { return r.spec }
+
+// Spectators counts who is watching on this node.
+func (r *Room) Spectators() int { return int(r.gallery.spectators.Load()) }
 
 func (r *Room) id() string { return r.spec.Room.GetId() }
 

@@ -3,7 +3,6 @@ package match
 import (
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/matchd/matchd/lockstep"
@@ -21,15 +20,6 @@ type seat struct {
 	timed  bool
 	// Dropped inputs are reported once in MaxLateTicks, so that a burst of them is not echoed.
 	quietUntilTick uint32
-}
-
-// SeatOf finds a player's seat.
-func (r *Room) SeatOf(playerID string) (int, error) {
-	i := slices.IndexFunc(r.spec.Room.GetPlayers(), func(p *pb.Player) bool { return p.GetId() == playerID })
-	if i < 0 {
-		return 0, pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_SEATED, "you have no seat in this room; watch it instead")
-	}
-	return i, nil
 }
 
 // Join puts a link in a seat, and welcomes it. A link that held the seat is closed as replaced.

@@ -110,7 +110,7 @@ func TestARoomThatNobodyJoinsIsReclaimed(t *testing.T) {
 		assert.Equal(t, pb.Outcome_OUTCOME_NO_SHOW, b.store.of(r).Result.GetOutcome())
 		_, err := r.Join(0, &link{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ROOM_ENDED, err)
-		_, err = r.Watch("", &link{})
+		_, err = r.Watch(&link{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ROOM_ENDED, err)
 	})
 }

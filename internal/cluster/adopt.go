@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -14,149 +16,133 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-const (
-	// A lease outlives two missed renewals. It only triggers adoption: versions do the fencing.
-	leaseLife  = 3 * time.Second
-	renewEvery = time.Second
-	// setPage is how many nodes, or rooms of one node, a look takes in. The next look takes the rest.
-	setPage = 1000
-)
-
-func (n *Node) renewLease(ctx context.Context) error {
-	_, version, err := n.leases.Get(ctx, n.id)
-	if err != nil {
-		return err
-	}
-	write, err := n.leases.Encode(n.id, &records.Lease{}, version)
-	if err != nil {
-		return err
-	}
-	if err := n.store.Write(ctx, write)[0].Err; err != nil {
-		return err
-	}
-	// Another node strikes this one off if it once finds the lease gone.
-	if _, listed, err := n.store.Rank(ctx, nodesSet, n.id); err != nil || listed {
-		return err
-	}
-	return n.store.Add(ctx, nodesSet, store.Member{ID: n.id})
-}
-
-func (n *Node) keepLease(ctx context.Context) {
-	failing := false
-	every(ctx, renewEvery, func() {
-		err := n.renewLease(ctx)
-		switch {
-		case ctx.Err() != nil:
-		case err != nil && !failing:
-			n.log.Error("cannot renew this node's lease", zap.Error(err))
-		case err == nil && failing:
-			n.log.Info("this node's lease is renewed")
-		}
-		failing = err != nil
-	})
-}
-
 // watchNodes takes over from every node whose lease is gone. After the store has failed, it first
 // gives the others one lease's time to renew theirs.
 func (n *Node) watchNodes(ctx context.Context) {
 	var waitUntil time.Time
-	every(ctx, renewEvery, func() {
-		dead, err := n.deadNodes(ctx)
-		if err != nil {
-			waitUntil = time.Now().Add(renewEvery + leaseLife)
+	lookedAt := time.Now()
+	every(ctx, lookEvery, func() {
+		dead, err := n.look(ctx)
+		// A look that comes late was held up by the store or by a stall, and the others may have been too.
+		if err != nil || time.Since(lookedAt) > leaseLife {
+			waitUntil = time.Now().Add(lookEvery + leaseLife)
 		}
-		if time.Now().Before(waitUntil) {
-			return
+		if time.Now().After(waitUntil) && !n.draining.Load() {
+			for _, id := range dead {
+				n.warn(ctx, "cannot take over from a node yet", n.takeOver(ctx, id), zap.String("node", id))
+			}
 		}
-		for _, id := range dead {
-			n.warn(ctx, "cannot take over from a node yet", n.takeOver(ctx, id), zap.String("node", id))
-		}
+		lookedAt = time.Now()
 	})
 }
 
-func (n *Node) deadNodes(ctx context.Context) (dead []string, err error) {
-	nodes, err := n.store.Range(ctx, nodesSet, 0, setPage)
-	if err != nil {
-		return nil, err
-	}
-	var keys []store.Key
-	for _, node := range nodes {
-		if node.ID != n.id {
-			keys = append(keys, n.leases.Key(node.ID))
-		}
-	}
-	leases, err := n.store.Get(ctx, keys...)
-	for _, lease := range leases {
-		if lease.Version == store.Absent {
-			dead = append(dead, lease.Key.ID)
-		}
-	}
-	return dead, err
-}
-
 func (n *Node) takeOver(ctx context.Context, dead string) error {
-	pending, err := n.store.Range(ctx, pendingSet(dead), 0, setPage)
-	if err != nil {
-		return err
-	}
-	if len(pending) == 0 {
-		return n.store.Remove(ctx, nodesSet, dead)
-	}
+	nodes := n.Nodes()
 	var group errgroup.Group
 	group.SetLimit(maxSettling)
-	for _, room := range pending {
-		group.Go(func() error { return n.adopt(ctx, dead, room.ID) })
+	// Rooms leave the set as they are adopted, so this can pass some over. The next look finds them.
+	for rank := 0; ; rank += setPage {
+		pending, err := n.store.Range(ctx, pendingSet(dead), rank, setPage)
+		if err == nil && rank == 0 && len(pending) == 0 {
+			return n.store.Remove(ctx, nodesSet, dead)
+		}
+		for _, room := range pending {
+			group.Go(func() error {
+				return n.adopt(ctx, dead, room.ID, func(room *pb.Room) bool { return fallsTo(nodes, room, n.id) })
+			})
+		}
+		if len(pending) < setPage {
+			return errors.Join(err, group.Wait())
+		}
 	}
-	return group.Wait()
 }
 
-// adopt does what a dead node left undone for one room. The room stays in that node's pending set
-// until it runs here, so a failure part of the way is tried again.
-func (n *Node) adopt(ctx context.Context, dead, id string) error {
+// fallsTo shares a dead node's rooms among the nodes that can run them, with no word between them. A
+// room that none can run falls to all, and the first ends it.
+func fallsTo(nodes []*Peer, room *pb.Room, id string) bool {
+	var able []string
+	for _, node := range nodes {
+		if node.canRun(room) {
+			able = append(able, node.ID)
+		}
+	}
+	slices.Sort(able)
+	return len(able) == 0 || able[crc32.ChecksumIEEE([]byte(room.GetId()))%uint32(len(able))] == id
+}
+
+// adopt does what another node left undone for one room, if the room is wanted. The room stays in that
+// node's pending set until it runs here, so a failure part of the way is tried again.
+func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room) bool) error {
+	if _, busy := n.adopting.LoadOrStore(id, nil); busy {
+		return nil
+	}
+	defer n.adopting.Delete(id)
 	record, version, err := n.rooms.Get(ctx, id)
-	switch {
+	here := n.host.Room(id)
+	switch owner := record.GetOwner(); {
 	case err != nil:
 		return err
 	case record.GetResult() != nil:
-		return n.settle(ctx, dead, record)
-	case version == store.Absent, n.host.Room(id) != nil, record.GetOwner() != dead && record.GetOwner() != n.id:
-		return n.store.Remove(ctx, pendingSet(dead), id)
+		return n.settle(ctx, from, record)
+	case version == store.Absent, owner == n.id && here != nil:
+		return n.strikeOff(ctx, from, id)
+	case owner != from && owner != n.id:
+		return nil // Its new owner strikes it off once it runs there, or else dies with it pending.
+	case owner != n.id && !wanted(record.GetRoom()):
+		return nil
+	case here != nil:
+		here.Checkpoint() // It is left over from before a stall, and this write will dislodge it.
+		return nil
 	}
 
 	if err := n.store.Add(ctx, pendingSet(n.id), store.Member{ID: id}); err != nil {
 		return err
 	}
 	record.Owner, record.Generation = n.id, record.GetGeneration()+1
-	if version, err = n.write(ctx, record, version); err != nil {
+	if version, err = n.write(ctx, record, version); errors.Is(err, store.ErrConflict) {
+		return n.store.Remove(ctx, pendingSet(n.id), id) // Another node was quicker.
+	} else if err != nil {
 		return err
 	}
-	err = n.resume(ctx, record, version)
-	if errors.Is(err, store.ErrUnavailable) || pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_UNAVAILABLE || ctx.Err() != nil {
+	if err := n.resume(ctx, record, version); err != nil {
 		return err
 	}
-	if err != nil {
-		n.log.Warn("a room cannot be taken up, and is no contest", zap.String("room", id), zap.Error(err))
-		closeRecord(record, noContest(record, err))
-		if _, err := n.write(ctx, record, version); err != nil {
-			return err
-		}
-		n.queueSettling(record)
-	} else {
-		n.log.Debug("room taken up", zap.String("room", id))
-	}
-	return n.store.Remove(ctx, pendingSet(dead), id)
+	return n.strikeOff(ctx, from, id)
 }
 
+func (n *Node) strikeOff(ctx context.Context, from, id string) error {
+	if from == n.id {
+		return nil
+	}
+	return n.store.Remove(ctx, pendingSet(from), id)
+}
+
+// resume runs a room that this node has just made its own, or ends it if it can never run.
 func (n *Node) resume(ctx context.Context, record *records.Room, version store.Version) error {
 	room := record.GetRoom()
 	game, err := n.games.Find(room.GetGame())
-	if err != nil {
+	if err == nil {
+		if rules := game.Rules(); rules.Version != room.GetRulesVersion() || rules.ContentHash != room.GetContentHash() {
+			err = fmt.Errorf("the server now has other rules or content for %s", rules.Name)
+		} else {
+			err = n.run(ctx, game, record, version)
+		}
+	}
+	switch {
+	case err == nil:
+		n.adoptions.Inc()
+		n.log.Debug("room taken up", zap.String("room", room.GetId()), zap.Uint32("generation", record.GetGeneration()))
+		return nil
+	case errors.Is(err, store.ErrUnavailable), pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_UNAVAILABLE, ctx.Err() != nil:
 		return err
 	}
-	if rules := game.Rules(); rules.Version != room.GetRulesVersion() || rules.ContentHash != room.GetContentHash() {
-		return fmt.Errorf("the server now has other rules or content for %s", rules.Name)
+	n.log.Warn("a room cannot be taken up, and is no contest", zap.String("room", room.GetId()), zap.Error(err))
+	closeRecord(record, noContest(record, err))
+	if _, err := n.write(ctx, record, version); err != nil {
+		return err
 	}
-	return n.run(ctx, game, record, version)
+	n.queueSettling(record)
+	return nil
 }
 
 func noContest(record *records.Room, cause error) *pb.Result {

@@ -367,9 +367,20 @@ func (x *SeatCheckpoint) GetDisconnects() uint32 {
 	return 0
 }
 
-// Lease exists while its node lives.
+// Lease exists while its node lives, and tells the others what they need to know of it.
 type Lease struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for a node that others cannot reach.
+	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// Each game that it hosts, as "name/rules version/content hash".
+	Games []string `protobuf:"bytes,2,rep,name=games,proto3" json:"games,omitempty"`
+	Rooms uint32   `protobuf:"varint,3,opt,name=rooms,proto3" json:"rooms,omitempty"`
+	Load  uint32   `protobuf:"varint,4,opt,name=load,proto3" json:"load,omitempty"`
+	// A draining node takes no rooms. A full one takes only rooms that have lost their owner.
+	Draining bool `protobuf:"varint,5,opt,name=draining,proto3" json:"draining,omitempty"`
+	Full     bool `protobuf:"varint,6,opt,name=full,proto3" json:"full,omitempty"`
+	// Its own spectators, by the id of the room that they watch.
+	Spectators    map[string]uint32 `protobuf:"bytes,7,rep,name=spectators,proto3" json:"spectators,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -402,6 +413,55 @@ func (x *Lease) ProtoReflect() protoreflect.Message {
 // Deprecated: Use Lease.ProtoReflect.Descriptor instead.
 func (*Lease) Descriptor() ([]byte, []int) {
 	return file_matchd_records_v1_cluster_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Lease) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Lease) GetGames() []string {
+	if x != nil {
+		return x.Games
+	}
+	return nil
+}
+
+func (x *Lease) GetRooms() uint32 {
+	if x != nil {
+		return x.Rooms
+	}
+	return 0
+}
+
+func (x *Lease) GetLoad() uint32 {
+	if x != nil {
+		return x.Load
+	}
+	return 0
+}
+
+func (x *Lease) GetDraining() bool {
+	if x != nil {
+		return x.Draining
+	}
+	return false
+}
+
+func (x *Lease) GetFull() bool {
+	if x != nil {
+		return x.Full
+	}
+	return false
+}
+
+func (x *Lease) GetSpectators() map[string]uint32 {
+	if x != nil {
+		return x.Spectators
+	}
+	return nil
 }
 
 var File_matchd_records_v1_cluster_proto protoreflect.FileDescriptor
@@ -442,8 +502,20 @@ const file_matchd_records_v1_cluster_proto_rawDesc = "" +
 	"\x0eSeatCheckpoint\x12\x18\n" +
 	"\aprivate\x18\x01 \x01(\fR\aprivate\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
-	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\"\a\n" +
-	"\x05LeaseB:Z8github.com/matchd/matchd/internal/records;recordsb\x06proto3"
+	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\"\x92\x02\n" +
+	"\x05Lease\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x14\n" +
+	"\x05games\x18\x02 \x03(\tR\x05games\x12\x14\n" +
+	"\x05rooms\x18\x03 \x01(\rR\x05rooms\x12\x12\n" +
+	"\x04load\x18\x04 \x01(\rR\x04load\x12\x1a\n" +
+	"\bdraining\x18\x05 \x01(\bR\bdraining\x12\x12\n" +
+	"\x04full\x18\x06 \x01(\bR\x04full\x12H\n" +
+	"\n" +
+	"spectators\x18\a \x03(\v2(.matchd.records.v1.Lease.SpectatorsEntryR\n" +
+	"spectators\x1a=\n" +
+	"\x0fSpectatorsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01B:Z8github.com/matchd/matchd/internal/records;recordsb\x06proto3"
 
 var (
 	file_matchd_records_v1_cluster_proto_rawDescOnce sync.Once
@@ -457,33 +529,35 @@ func file_matchd_records_v1_cluster_proto_rawDescGZIP() []byte {
 	return file_matchd_records_v1_cluster_proto_rawDescData
 }
 
-var file_matchd_records_v1_cluster_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_matchd_records_v1_cluster_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_matchd_records_v1_cluster_proto_goTypes = []any{
 	(*Room)(nil),           // 0: matchd.records.v1.Room
 	(*Setup)(nil),          // 1: matchd.records.v1.Setup
 	(*Checkpoint)(nil),     // 2: matchd.records.v1.Checkpoint
 	(*SeatCheckpoint)(nil), // 3: matchd.records.v1.SeatCheckpoint
 	(*Lease)(nil),          // 4: matchd.records.v1.Lease
-	(*v1.Room)(nil),        // 5: matchd.v1.Room
-	(*v1.Result)(nil),      // 6: matchd.v1.Result
-	(*Stake)(nil),          // 7: matchd.records.v1.Stake
-	(*v1.ReplayInput)(nil), // 8: matchd.v1.ReplayInput
-	(v1.Quit)(0),           // 9: matchd.v1.Quit
+	nil,                    // 5: matchd.records.v1.Lease.SpectatorsEntry
+	(*v1.Room)(nil),        // 6: matchd.v1.Room
+	(*v1.Result)(nil),      // 7: matchd.v1.Result
+	(*Stake)(nil),          // 8: matchd.records.v1.Stake
+	(*v1.ReplayInput)(nil), // 9: matchd.v1.ReplayInput
+	(v1.Quit)(0),           // 10: matchd.v1.Quit
 }
 var file_matchd_records_v1_cluster_proto_depIdxs = []int32{
-	5, // 0: matchd.records.v1.Room.room:type_name -> matchd.v1.Room
-	1, // 1: matchd.records.v1.Room.setup:type_name -> matchd.records.v1.Setup
-	2, // 2: matchd.records.v1.Room.checkpoint:type_name -> matchd.records.v1.Checkpoint
-	6, // 3: matchd.records.v1.Room.result:type_name -> matchd.v1.Result
-	7, // 4: matchd.records.v1.Room.stakes:type_name -> matchd.records.v1.Stake
-	3, // 5: matchd.records.v1.Checkpoint.seats:type_name -> matchd.records.v1.SeatCheckpoint
-	8, // 6: matchd.records.v1.Checkpoint.log:type_name -> matchd.v1.ReplayInput
-	9, // 7: matchd.records.v1.SeatCheckpoint.quit:type_name -> matchd.v1.Quit
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	6,  // 0: matchd.records.v1.Room.room:type_name -> matchd.v1.Room
+	1,  // 1: matchd.records.v1.Room.setup:type_name -> matchd.records.v1.Setup
+	2,  // 2: matchd.records.v1.Room.checkpoint:type_name -> matchd.records.v1.Checkpoint
+	7,  // 3: matchd.records.v1.Room.result:type_name -> matchd.v1.Result
+	8,  // 4: matchd.records.v1.Room.stakes:type_name -> matchd.records.v1.Stake
+	3,  // 5: matchd.records.v1.Checkpoint.seats:type_name -> matchd.records.v1.SeatCheckpoint
+	9,  // 6: matchd.records.v1.Checkpoint.log:type_name -> matchd.v1.ReplayInput
+	10, // 7: matchd.records.v1.SeatCheckpoint.quit:type_name -> matchd.v1.Quit
+	5,  // 8: matchd.records.v1.Lease.spectators:type_name -> matchd.records.v1.Lease.SpectatorsEntry
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_matchd_records_v1_cluster_proto_init() }
@@ -498,7 +572,7 @@ func file_matchd_records_v1_cluster_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_records_v1_cluster_proto_rawDesc), len(file_matchd_records_v1_cluster_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -23,8 +23,6 @@ import (
 
 // Config is a Hub's settings. Every field is required.
 type Config struct {
-	// Serve reads a connection until it fails, on a goroutine of its own.
-	Serve          func(*Conn)
 	AllowsOrigin   func(*http.Request) bool
 	MaxConnections int
 	// TimeScale raises the rate limit, since a faster game takes more inputs.
@@ -58,9 +56,10 @@ func NewHub(config Config) *Hub {
 	return h
 }
 
-// ServeHTTP upgrades a request, and returns at once so that its deep stack is freed. Refusals come
-// after the upgrade, since a browser hides the status of a failed handshake.
-func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// Accept upgrades a request, and has serve read the connection on a goroutine of its own, so that the
+// handler's deep stack is freed. Refusals come after the upgrade, since a browser hides the status of a
+// failed handshake.
+func (h *Hub) Accept(w http.ResponseWriter, r *http.Request, serve func(*Conn)) {
 	hijacker := &wireHijacker{ResponseWriter: w}
 	ws, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // See admit.
 	if err != nil {
@@ -77,7 +76,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	go func() {
 		defer h.running.Done()
-		h.config.Serve(c)
+		serve(c)
 		if c.closing.CompareAndSwap(false, true) {
 			_ = ws.CloseNow() // The peer has already gone.
 			h.release(c)
@@ -104,7 +103,7 @@ func (h *Hub) admit(c *Conn, r *http.Request) bool {
 	default:
 		h.conns[c], c.address = struct{}{}, address
 		h.strangers[address]++
-		h.running.Add(2) // One for Serve, and one for the release.
+		h.running.Add(2) // One for serve, and one for the release.
 		return true
 	}
 	return false
@@ -157,10 +156,15 @@ func (h *Hub) Shutdown() {
 	h.stopping = true
 	h.mu.Unlock()
 	close(h.stop)
-	for _, c := range h.open() {
-		c.Close(pb.CloseCode_CLOSE_CODE_GOING_AWAY, "the server is shutting down")
-	}
+	h.SendAway("the server is shutting down")
 	h.running.Wait()
+}
+
+// SendAway tells every client to redial.
+func (h *Hub) SendAway(reason string) {
+	for _, c := range h.open() {
+		c.Close(pb.CloseCode_CLOSE_CODE_GOING_AWAY, reason)
+	}
 }
 
 // A wireHijacker hands the WebSocket library a wire, and small buffers, in place of net/http's own.

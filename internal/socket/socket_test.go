@@ -25,19 +25,27 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // newHub returns a hub that hands over each connection, and then reads it to its end.
-func newHub(t *testing.T) (*Hub, <-chan *Conn) {
+func newHub(t *testing.T) (*testHub, <-chan *Conn) {
 	conns := make(chan *Conn, 2*maxStrangersPerAddress)
 	h := NewHub(Config{
-		Serve: func(c *Conn) {
-			conns <- c
-			for c.Read(&pb.ClientMessage{}) == nil {
-				c.SignedIn()
-			}
-		},
 		AllowsOrigin: func(*http.Request) bool { return true }, MaxConnections: 1000, TimeScale: 1, Metrics: prometheus.NewRegistry(),
 	})
 	t.Cleanup(h.Shutdown)
-	return h, conns
+	return &testHub{h, conns}, conns
+}
+
+type testHub struct {
+	*Hub
+	accepted chan<- *Conn
+}
+
+func (h *testHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h.Accept(w, r, func(c *Conn) {
+		h.accepted <- c
+		for c.Read(&pb.ClientMessage{}) == nil {
+			c.SignedIn()
+		}
+	})
 }
 
 func dial(t *testing.T, url string, over *http.Client) *websocket.Conn {
@@ -47,7 +55,7 @@ func dial(t *testing.T, url string, over *http.Client) *websocket.Conn {
 	return ws
 }
 
-func overTCP(t *testing.T) (*Hub, *Conn, *websocket.Conn) {
+func overTCP(t *testing.T) (*testHub, *Conn, *websocket.Conn) {
 	h, conns := newHub(t)
 	server := httptest.NewServer(h)
 	t.Cleanup(server.Close)

@@ -1,0 +1,110 @@
+package cluster
+
+import (
+	"context"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/match"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
+)
+
+const (
+	// maxMoving bounds the rooms that are between owners at a time, and so how long each is paused.
+	maxMoving = 32
+	// drainPoll is how often a draining node looks for rooms to hand over, and whether any are left.
+	drainPoll = 50 * time.Millisecond
+)
+
+// Drain makes the node refuse rooms for good, and hand over each that another node can run. The rest
+// play on here. It does not wait.
+func (n *Node) Drain() {
+	n.host.Drain()
+	if !n.draining.Swap(true) {
+		n.log.Info("draining", zap.Int("rooms", len(n.host.Rooms())))
+		close(n.drainBegun)
+	}
+}
+
+// Drained waits until a draining node has no rooms, or ctx ends. A node with no others does not wait:
+// it stores its rooms as it stops, and takes them up again when it starts.
+func (n *Node) Drained(ctx context.Context) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	select {
+	case <-n.drainAnnounced:
+	case <-ctx.Done():
+	}
+	every(ctx, drainPoll, func() {
+		if len(n.reachablePeers()) == 0 || len(n.host.Rooms()) == 0 && n.moving.Load() == 0 {
+			done()
+		}
+	})
+}
+
+func (n *Node) keepDraining(ctx context.Context) {
+	select {
+	case <-n.drainBegun:
+	case <-ctx.Done():
+		return
+	}
+	// Both are tried again by their own loops. The look finds a node that has only just started.
+	_ = n.renewLease(ctx)
+	_, _ = n.look(ctx)
+	close(n.drainAnnounced)
+	every(ctx, drainPoll, func() {
+		var group errgroup.Group
+		group.SetLimit(maxMoving)
+		for _, room := range n.host.Rooms() {
+			group.Go(func() error {
+				if n.renewing.Load() && len(n.heirs(room.Spec().Room)) > 0 {
+					n.move(ctx, room)
+				}
+				return nil
+			})
+		}
+		_ = group.Wait()
+	})
+}
+
+// move stores a room where it stands, and has another node take it up. If none does, it plays on here.
+func (n *Node) move(ctx context.Context, live *match.Room) {
+	n.moving.Add(1)
+	defer n.moving.Add(-1)
+	select {
+	case <-live.Suspend():
+	case <-ctx.Done():
+		return
+	}
+	room := live.Spec().Room
+	n.setOwnership(room.GetId(), nil)
+	for _, heir := range n.heirs(room) {
+		err := n.send(ctx, heir, room, func(ctx context.Context) error {
+			_, err := n.links.Call(heir.GetUrl()).TakeRoom(ctx, &records.TakeRoomRequest{RoomId: room.GetId(), Owner: n.id})
+			return err
+		})
+		if err == nil {
+			return
+		}
+	}
+	for ctx.Err() == nil && n.adopt(ctx, n.id, room.GetId(), nil) != nil {
+		time.Sleep(lookEvery)
+	}
+}
+
+// send makes a call that gives a peer a room. A peer that fails is given no more until the next look.
+func (n *Node) send(ctx context.Context, to *Peer, room *pb.Room, call func(context.Context) error) error {
+	if game, err := n.games.Find(room.GetGame()); err == nil {
+		to.sent.Add(int64(match.Weight(game.Rules())))
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	err := call(ctx)
+	if err != nil && !to.unresponsive.Swap(true) {
+		n.log.Warn("another node did not take a room", zap.String("node", to.ID), zap.String("url", to.GetUrl()), zap.Error(err))
+	}
+	return err
+}
