@@ -94,7 +94,7 @@ func TestRoomsPastTheLimitAreRefused(t *testing.T) {
 		for range b.config.MaxRooms {
 			b.open(game, b.record(game))
 		}
-		err := b.Open(game, b.record(game))
+		_, err := b.Open(game, b.record(game))
 		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAVAILABLE, err)
 		assert.ErrorContains(t, err, "limit of 200 rooms")
 	})

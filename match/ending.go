@@ -63,8 +63,8 @@ func (r *Room) Abandon(reason string) {
 }
 
 // Suspend stops the room's clock and has it stored where it stands, for its next owner. Its clients
-// are then told to redial, and the channel is closed.
-func (r *Room) Suspend() <-chan struct{} {
+// are then told to redial, and it is Gone.
+func (r *Room) Suspend() {
 	r.locked(func(now time.Duration) {
 		if r.live() {
 			r.commit(now)
@@ -72,7 +72,6 @@ func (r *Room) Suspend() <-chan struct{} {
 		r.suspended = true
 		r.flush(now)
 	})
-	return r.gone
 }
 
 // Checkpoint has a live room stored now, which is also how it learns that it has been replaced.

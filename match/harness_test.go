@@ -66,8 +66,9 @@ func (b *bench) record(game lockstep.Game) Record {
 }
 
 func (b *bench) open(game lockstep.Game, record Record) *Room {
-	require.NoError(b.t, b.Open(game, record))
-	return b.Room(record.Room.GetId())
+	r, err := b.Open(game, record)
+	require.NoError(b.t, err)
+	return r
 }
 
 // play opens a room and seats its players. It returns on the room's tick 0.

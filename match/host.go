@@ -117,19 +117,19 @@ func (h *Host) Load() int {
 
 // Open starts a room from its stored record: a new one at generation 1, or else one taken up from
 // another owner, at its checkpoint.
-func (h *Host) Open(game lockstep.Game, record Record) error {
+func (h *Host) Open(game lockstep.Game, record Record) (*Room, error) {
 	r, err := newRoom(h, game, record)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	h.mu.Lock()
 	if err := h.admitLocked(record.Generation == 1); err != nil {
 		h.mu.Unlock()
-		return err
+		return nil, err
 	}
 	if h.rooms[r.id()] != nil {
 		h.mu.Unlock()
-		return fmt.Errorf("room %s is already open", r.id())
+		return nil, fmt.Errorf("room %s is already open", r.id())
 	}
 	h.rooms[r.id()] = r
 	h.opened++
@@ -139,7 +139,7 @@ func (h *Host) Open(game lockstep.Game, record Record) error {
 
 	h.metrics.rooms.WithLabelValues(r.rules.Name).Inc()
 	c.add(r)
-	return nil
+	return r, nil
 }
 
 // Room finds a room that is open here, or returns nil.

@@ -22,8 +22,7 @@ type Room struct {
 	predictable bool
 	ticks       prometheus.Counter
 	gallery     *gallery
-	// gone is closed when the host no longer has the room.
-	gone chan struct{}
+	gone        chan struct{}
 
 	// mu guards the rest. Take it through locked, which contains a game's panic.
 	mu      sync.Mutex
@@ -109,6 +108,9 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 
 // Spec is what the room was opened with. Do not change it.
 func (r *Room) Spec() Spec { return r.spec }
+
+// Gone is closed when the host no longer has the room: it has ended, or passed to another owner.
+func (r *Room) Gone() <-chan struct{} { return r.gone }
 
 // Spectators counts who is watching on this node.
 func (r *Room) Spectators() int { return int(r.gallery.spectators.Load()) }

@@ -137,7 +137,8 @@ func TestARoomThatNobodyComesBackToIsNoContest(t *testing.T) {
 		assert.Equal(t, pb.Outcome_OUTCOME_NO_CONTEST, next.store.of(r).Result.GetOutcome())
 
 		record.Checkpoint.State = nil
-		assert.ErrorContains(t, next.Open(game, record), "the checkpoint is damaged")
+		_, err := next.Open(game, record)
+		assert.ErrorContains(t, err, "the checkpoint is damaged")
 	})
 }
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
+	"strings"
 
 	"go.uber.org/zap"
 
@@ -35,6 +37,8 @@ type Config struct {
 	// DataDir holds the admin key's file, and the store unless RedisURL is set.
 	DataDir  string
 	RedisURL string
+	// AdvertiseURL is where other nodes on the same Redis reach this one, such as http://10.0.0.5:8080.
+	AdvertiseURL string
 
 	// AdminKey replaces the one that is generated on first start.
 	AdminKey string
@@ -62,6 +66,9 @@ type Config struct {
 	Games []lockstep.Game
 	// Log defaults to none.
 	Log *zap.Logger
+
+	// nodeTransport lets tests join nodes in memory.
+	nodeTransport *http.Transport
 }
 
 // complete fills in the defaults, and checks the rest.
@@ -93,6 +100,10 @@ func (c *Config) complete() error {
 		return errors.New("the limits on rooms, connections and spectators must be above 0")
 	case !(c.TimeScale >= 1 && c.TimeScale <= maxTimeScale):
 		return fmt.Errorf("the time scale must be from 1 to %d, not %v", maxTimeScale, c.TimeScale)
+	}
+	c.AdvertiseURL = strings.TrimSuffix(c.AdvertiseURL, "/")
+	if u, err := url.Parse(c.AdvertiseURL); c.AdvertiseURL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+		return fmt.Errorf("the address to advertise must look like http://10.0.0.5:8080, not %q", c.AdvertiseURL)
 	}
 	for _, origin := range c.Origins {
 		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {

@@ -13,6 +13,7 @@ import (
 	"github.com/rs/cors"
 
 	"github.com/matchd/matchd/internal/api"
+	"github.com/matchd/matchd/internal/session"
 )
 
 // readyTimeout is how long the store has to answer a readiness probe.
@@ -29,8 +30,9 @@ const index = `matchd is running.
 Live rooms: /matchd.v1.RoomService/ListRooms?encoding=json&message={}
 `
 
-func (s *Server) route(mux *http.ServeMux) {
-	mux.Handle("GET /ws", s.hub)
+func (s *Server) route(mux *http.ServeMux, sessions *session.Sessions) {
+	s.node.Register(mux, s.hub)
+	mux.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) { s.hub.Accept(w, r, sessions.Serve) })
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, index) })
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
@@ -49,7 +51,9 @@ func (s *Server) route(mux *http.ServeMux) {
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
-	switch {
+	switch err := s.node.Ready(); {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case s.stopping.Load():
 		http.Error(w, "the server is shutting down", http.StatusServiceUnavailable)
 	case s.store.Ping(ctx) != nil:

@@ -22,6 +22,7 @@ import (
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/bots"
 	"github.com/matchd/matchd/internal/cluster"
+	"github.com/matchd/matchd/internal/nodelink"
 	"github.com/matchd/matchd/internal/pipe"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/registry"
@@ -97,7 +98,7 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 
 	log, scale := config.Log, config.TimeScale
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	s.node = cluster.New(st, games, match.Config{
+	s.node = cluster.New(st, games, nodelink.New(s.auth.NodeKey(), config.nodeTransport), config.AdvertiseURL, match.Config{
 		MaxRooms: config.MaxRooms, MaxSpectators: config.MaxSpectators, TimeScale: scale, Log: log, Metrics: s.metrics,
 	})
 	seats := seating.New(st, s.node)
@@ -108,9 +109,9 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 
 	mux, origins := http.NewServeMux(), newOrigins(config.Origins)
 	s.hub = socket.NewHub(socket.Config{
-		Serve: sessions.Serve, AllowsOrigin: origins.allow, MaxConnections: config.MaxConnections, TimeScale: scale, Metrics: s.metrics,
+		AllowsOrigin: origins.allow, MaxConnections: config.MaxConnections, TimeScale: scale, Metrics: s.metrics,
 	})
-	s.route(mux)
+	s.route(mux, sessions)
 	api.Register(mux, api.Services{
 		Progression: s.progress.Progression,
 		Auth:        s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
@@ -149,7 +150,7 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	}
 	s.stopNotices = stopNotices
 	err = s.node.Start(ctx, cluster.Hooks{
-		SeatBots: s.house.Seat,
+		SeatBots: s.house.Seat, SendAway: s.hub.SendAway,
 		Settle: func(ctx context.Context, ended *records.Room) error {
 			return errors.Join(seats.Release(ctx, ended.GetRoom()), s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended))
 		},
@@ -179,8 +180,15 @@ func (s *Server) Serve(listener net.Listener) error {
 	return nil
 }
 
-// Shutdown turns the server unready, stores every live match for its next start, tells clients to
-// redial, and closes the store. If ctx ends first, matches fall back to their last checkpoints.
+// Drain turns the server unready, hands its rooms to other nodes, and lets those that none can run play
+// out here. It returns when no room is left or ctx ends, and at once if there is no other node.
+func (s *Server) Drain(ctx context.Context) {
+	s.node.Drain()
+	s.node.Drained(ctx)
+}
+
+// Shutdown stores every live match for its next owner, tells clients to redial, and closes the
+// store. If ctx ends first, matches fall back to their last checkpoints.
 func (s *Server) Shutdown(ctx context.Context) error {
 	if s.stopping.Swap(true) {
 		return nil

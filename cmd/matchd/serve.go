@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"time"
 
 	"go.uber.org/zap"
@@ -25,6 +26,7 @@ type serveCommand struct {
 	Listen     string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (default ${default})."`
 	Data       string `default:"matchd-data" placeholder:"DIR" help:"The folder for the store and the admin key (default ${default})."`
 	Redis      string `placeholder:"URL" help:"Keep state in this Redis, such as redis://127.0.0.1:6379."`
+	Advertise  string `placeholder:"URL" help:"Where other nodes on the same Redis reach this one (default: the listen address)."`
 	AdminKey   string `placeholder:"KEY" help:"Use this admin key in place of a generated one."`
 	Skills     string `placeholder:"FILE" help:"A skill catalog to use in place of the built-in one."`
 	Story      string `placeholder:"FILE" help:"A story to use in place of the built-in one."`
@@ -37,11 +39,12 @@ type serveCommand struct {
 	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
 	JWTAudience  string   `name:"jwt-audience" placeholder:"AUD" help:"The audience that those JWTs must name."`
 
-	MaxRooms       int     `default:"${max_rooms}" help:"Refuse rooms beyond this many."`
-	MaxConnections int     `default:"${max_connections}" help:"Refuse WebSockets beyond this many."`
-	MaxSpectators  int     `default:"${max_spectators}" help:"Refuse spectators beyond this many in one room."`
-	TimeScale      float64 `default:"1" help:"For tests: run every game clock and deadline this many times as fast."`
-	LogLevel       string  `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
+	MaxRooms       int           `default:"${max_rooms}" help:"Refuse rooms beyond this many."`
+	MaxConnections int           `default:"${max_connections}" help:"Refuse WebSockets beyond this many."`
+	MaxSpectators  int           `default:"${max_spectators}" help:"Refuse spectators beyond this many in one room."`
+	TimeScale      float64       `default:"1" help:"For tests: run every game clock and deadline this many times as fast."`
+	DrainTimeout   time.Duration `default:"6m" help:"On a signal, how long matches that no other node can run may take to finish."`
+	LogLevel       string        `default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
 }
 
 // Validate refuses the zeros that server.Config would take for its defaults.
@@ -65,6 +68,8 @@ func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
 		return err
 	}
 	defer listener.Close()
+	addr := listener.Addr().(*net.TCPAddr)
+	config.AdvertiseURL = cmp.Or(c.Advertise, advertised(addr))
 	s, err := server.New(ctx, config)
 	if err != nil {
 		return err
@@ -72,16 +77,28 @@ func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
 
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
-	if err = c.announce(out, listener.Addr().(*net.TCPAddr), s.AdminKeyFile()); err == nil {
+	if err = c.announce(out, addr, s.AdminKeyFile()); err == nil {
 		select {
 		case err = <-failed:
 		case <-ctx.Done():
 		}
 	}
-	config.Log.Info("shutting down; live matches are stored, and resume at the next start")
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.DrainTimeout)
+	defer cancel()
+	s.Drain(draining)
+	config.Log.Info("shutting down; any match that is still live is stored, for the next node to take up")
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	return cmp.Or(err, s.Shutdown(stopping))
+}
+
+// advertised is the listen address as a URL, with the machine's name for "every address".
+func advertised(addr *net.TCPAddr) string {
+	host := addr.IP.String()
+	if name, err := os.Hostname(); err == nil && addr.IP.IsUnspecified() {
+		host = name
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(addr.Port))
 }
 
 func (c *serveCommand) config(out *console.Console) (server.Config, error) {

@@ -29,21 +29,30 @@ func NewHouse(server *pipe.Listener, authority *auth.Authority, log *zap.Logger)
 	return &House{auth: authority, http: server.Client(), log: log, ctx: ctx, stop: stop}
 }
 
-// Seat starts a bot for each of a room's seats that names one. Each stops when the room ends.
-func (h *House) Seat(room *pb.Room) {
+// Seat starts a bot for each of a room's seats that names one. Each stops when the room is gone from
+// this node, since its next owner starts bots of its own.
+func (h *House) Seat(room *pb.Room, gone <-chan struct{}) {
 	for seat, player := range room.GetPlayers() {
 		if player.GetBot() == "" {
 			continue
 		}
+		ctx, stop := context.WithCancel(h.ctx)
 		h.running.Go(func() {
-			if err := h.play(room, seat, player); err != nil && h.ctx.Err() == nil {
+			defer stop()
+			select {
+			case <-gone:
+			case <-ctx.Done():
+			}
+		})
+		h.running.Go(func() {
+			if err := h.play(ctx, room, seat, player); err != nil && ctx.Err() == nil {
 				h.log.Warn("a bot left its room", zap.String("room", room.GetId()), zap.Error(err))
 			}
 		})
 	}
 }
 
-func (h *House) play(room *pb.Room, seat int, player *pb.Player) error {
+func (h *House) play(ctx context.Context, room *pb.Room, seat int, player *pb.Player) error {
 	handlers, err := Handlers(room.GetGame(), player.GetBot(), seat)
 	if err != nil {
 		return err
@@ -52,16 +61,16 @@ func (h *House) play(room *pb.Room, seat int, player *pb.Player) error {
 	if err != nil {
 		return err
 	}
-	c, err := client.Connect(h.ctx, pipe.URL, client.Options{Token: token, HTTPClient: h.http})
+	c, err := client.Connect(ctx, pipe.URL, client.Options{Token: token, HTTPClient: h.http})
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	joined, err := c.Join(h.ctx, room.GetId(), handlers)
+	joined, err := c.Join(ctx, room.GetId(), handlers)
 	if err != nil {
 		return err
 	}
-	_, err = joined.Wait(h.ctx)
+	_, err = joined.Wait(ctx)
 	return err
 }
 

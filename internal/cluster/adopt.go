@@ -73,12 +73,12 @@ func fallsTo(nodes []*Peer, room *pb.Room, id string) bool {
 // adopt does what another node left undone for one room, if the room is wanted. The room stays in that
 // node's pending set until it runs here, so a failure part of the way is tried again.
 func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room) bool) error {
-	if _, busy := n.adopting.LoadOrStore(id, nil); busy {
-		return nil
+	if _, busy := n.starting.LoadOrStore(id, nil); busy {
+		return errStarting
 	}
-	defer n.adopting.Delete(id)
+	defer n.starting.Delete(id)
+	here := n.host.Room(id) // Before the record, which then shows the result of a room that has just gone.
 	record, version, err := n.rooms.Get(ctx, id)
-	here := n.host.Room(id)
 	switch owner := record.GetOwner(); {
 	case err != nil:
 		return err
@@ -108,6 +108,23 @@ func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room)
 		return err
 	}
 	return n.strikeOff(ctx, from, id)
+}
+
+var errStarting = errors.New("the room is already being started here")
+
+// adoptUntilDone is for a hand-over, where no dead node's pending set will bring the room up again.
+func (n *Node) adoptUntilDone(from, id string, wanted func(*pb.Room) bool) error {
+	for {
+		err := n.adopt(n.ctx, from, id, wanted)
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-n.ctx.Done():
+			return err
+		case <-time.After(lookEvery):
+		}
+	}
 }
 
 func (n *Node) strikeOff(ctx context.Context, from, id string) error {

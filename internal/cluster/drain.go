@@ -74,8 +74,9 @@ func (n *Node) keepDraining(ctx context.Context) {
 func (n *Node) move(ctx context.Context, live *match.Room) {
 	n.moving.Add(1)
 	defer n.moving.Add(-1)
+	live.Suspend()
 	select {
-	case <-live.Suspend():
+	case <-live.Gone():
 	case <-ctx.Done():
 		return
 	}
@@ -90,9 +91,7 @@ func (n *Node) move(ctx context.Context, live *match.Room) {
 			return
 		}
 	}
-	for ctx.Err() == nil && n.adopt(ctx, n.id, room.GetId(), nil) != nil {
-		time.Sleep(lookEvery)
-	}
+	_ = n.adoptUntilDone(n.id, room.GetId(), nil) // It fails only as the node stops, and the room stays pending.
 }
 
 // send makes a call that gives a peer a room. A peer that fails is given no more until the next look.

@@ -111,8 +111,8 @@ func member(m Member, err error) (Member, error) {
 	return m, nil
 }
 
-// Spectators counts a room's spectators on every node. The others' counts are up to two seconds old.
-func (n *Node) Spectators(roomID string) (count uint32) {
+// spectators counts a room's spectators on every node. The others' counts are up to two seconds old.
+func (n *Node) spectators(roomID string) (count uint32) {
 	if room := n.host.Room(roomID); room != nil {
 		count = uint32(room.Spectators())
 	}

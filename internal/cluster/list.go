@@ -36,11 +36,7 @@ func (n *Node) List(ctx context.Context, game string, rank, limit int) (rooms []
 	for _, stored := range found {
 		// One record that cannot be read does not hide the others.
 		if record, err := n.rooms.Decode(stored); err == nil && record.GetRoom() != nil && record.GetResult() == nil {
-			live := &pb.LiveRoom{Room: record.GetRoom()}
-			if room := n.host.Room(stored.Key.ID); room != nil {
-				live.Spectators = uint32(room.Spectators())
-			}
-			rooms = append(rooms, live)
+			rooms = append(rooms, &pb.LiveRoom{Room: record.GetRoom(), Spectators: n.spectators(stored.Key.ID)})
 		}
 	}
 	return rooms, next, err

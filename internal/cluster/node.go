@@ -1,16 +1,21 @@
-// Package cluster ties a node's live rooms to the store: each room's record, the node's lease, and
-// taking up the rooms of a node that has gone. It plays no tick and pairs no player.
+// Package cluster ties a node's live rooms to the store and to the other nodes: each room's record, the
+// node's lease, where a room opens, the way to it, and its passing to another owner. It plays no tick
+// and pairs no player. The store alone decides who owns a room.
 package cluster
 
 import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
+	"github.com/matchd/matchd/internal/nodelink"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/store"
@@ -31,28 +36,44 @@ const (
 // whoever takes over from the node finds all that it left undone.
 func pendingSet(nodeID string) string { return "rooms:" + nodeID }
 
-// Hooks is how the rest of the server hears of rooms.
+// Hooks is how the rest of the server hears from the node.
 type Hooks struct {
-	// SeatBots starts the clients for a room's bots, when it is opened or taken up here. It must not wait.
-	SeatBots func(*pb.Room)
+	// SeatBots starts the clients for a room's bots, which must stop when it is gone. It must not wait.
+	SeatBots func(room *pb.Room, gone <-chan struct{})
 	// Settle applies a stored result. It is called until it succeeds, perhaps by more than one node.
 	Settle func(context.Context, *records.Room) error
+	// SendAway tells every client of this node to redial.
+	SendAway func(reason string)
 }
 
 // A Node is one server's share of the rooms.
 type Node struct {
-	id     string
-	store  store.Store
-	rooms  store.Table[*records.Room]
-	leases store.Table[*records.Lease]
-	games  *registry.Games
-	host   *match.Host
-	hooks  Hooks
-	log    *zap.Logger
+	id, url   string
+	store     store.Store
+	rooms     store.Table[*records.Room]
+	leases    store.Table[*records.Lease]
+	games     *registry.Games
+	host      *match.Host
+	links     *nodelink.Links
+	relays    *nodelink.Relays
+	hooks     Hooks
+	log       *zap.Logger
+	adoptions prometheus.Counter
 
+	ctx     context.Context // Ends when the node stops.
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	ended   chan struct{}
+
+	peers atomic.Pointer[[]*Peer]
+	// starting holds the ids of the rooms that are being created, taken up or discarded here.
+	starting sync.Map
+	// renewing is whether the last renewal of the lease worked. CutOff is set while only other nodes' do.
+	renewing, cutOff atomic.Bool
+
+	draining                   atomic.Bool
+	drainBegun, drainAnnounced chan struct{}
+	moving                     atomic.Int32
 
 	mu        sync.Mutex
 	owned     map[string]*ownership
@@ -65,18 +86,27 @@ type ownership struct {
 	version store.Version
 }
 
-// New makes a node with a host of its own, for which it is the store. Call Start before opening rooms.
-func New(s store.Store, games *registry.Games, host match.Config) *Node {
+// New makes a node with a host of its own, for which it is the store. Other nodes reach it at url, if
+// that is set. Call Start before opening rooms.
+func New(s store.Store, games *registry.Games, links *nodelink.Links, url string, host match.Config) *Node {
 	n := &Node{
-		id: rand.Text()[:12], store: s, games: games, log: host.Log,
+		id: strings.ToLower(rand.Text()[:8]), url: url, store: s, games: games, links: links, log: host.Log,
 		rooms:  store.Table[*records.Room]{Records: s, Kind: "room", Format: 1, Retention: store.Keep[*records.Room](retention)},
 		leases: store.Table[*records.Lease]{Records: s, Kind: "lease", Format: 1, Retention: store.Keep[*records.Lease](leaseLife)},
-		owned:  map[string]*ownership{}, ended: make(chan struct{}, 1), stop: func() {},
+		owned:  map[string]*ownership{}, ended: make(chan struct{}, 1),
+		drainBegun: make(chan struct{}), drainAnnounced: make(chan struct{}),
 	}
+	n.ctx, n.stop = context.WithCancel(context.Background())
+	n.peers.Store(&[]*Peer{})
 	host.Store = n
 	n.host = match.NewHost(host)
+	n.relays = nodelink.NewRelays(links, n.host)
+	n.measure(host.Metrics)
 	return n
 }
+
+// ID names this run of the server.
+func (n *Node) ID() string { return n.id }
 
 // Start takes the node's lease, and begins to settle results and take up rooms that have no owner.
 func (n *Node) Start(ctx context.Context, hooks Hooks) error {
@@ -84,10 +114,10 @@ func (n *Node) Start(ctx context.Context, hooks Hooks) error {
 	if err := n.renewLease(ctx); err != nil {
 		return err
 	}
-	ctx, n.stop = context.WithCancel(context.WithoutCancel(ctx))
-	n.running.Go(func() { n.keepLease(ctx) })
-	n.running.Go(func() { n.watchNodes(ctx) })
-	n.running.Go(func() { n.settleResults(ctx) })
+	n.renewing.Store(true)
+	for _, work := range []func(context.Context){n.keepLease, n.watchNodes, n.settleResults, n.keepDraining} {
+		n.running.Go(func() { work(n.ctx) })
+	}
 	return nil
 }
 
@@ -97,6 +127,7 @@ func (n *Node) Shutdown(ctx context.Context) error {
 	err := n.host.Shutdown(ctx)
 	n.stop()
 	n.running.Wait()
+	n.links.Close()
 	if err != nil {
 		return err
 	}
@@ -112,22 +143,6 @@ func (n *Node) Lookup(ctx context.Context, id string) (*records.Room, error) {
 		return nil, err
 	}
 	return record, nil
-}
-
-// Find returns a room that this node runs, or says why it cannot be entered.
-func (n *Node) Find(ctx context.Context, id string) (*match.Room, error) {
-	if room := n.host.Room(id); room != nil {
-		return room, nil
-	}
-	switch record, err := n.Lookup(ctx, id); {
-	case err != nil:
-		return nil, err
-	case record == nil:
-		return nil, errNoRoom(id)
-	case record.GetResult() != nil:
-		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_ENDED, "the room has ended")
-	}
-	return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "the room is not running on this server yet; try again")
 }
 
 // Ended returns the record of a room that has its result, or says why there is none.
@@ -173,7 +188,7 @@ func every(ctx context.Context, interval time.Duration, f func()) {
 
 // warn logs a failure that will be tried again. An outage of the store is logged once, by the lease.
 func (n *Node) warn(ctx context.Context, message string, err error, fields ...zap.Field) {
-	if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) && !errors.Is(err, errStarting) {
 		n.log.Warn(message, append(fields, zap.Error(err))...)
 	}
 }

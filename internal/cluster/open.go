@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"strconv"
 	"time"
 
@@ -25,10 +26,16 @@ func (n *Node) Games() []*pb.Game { return n.games.Described() }
 // Check describes a game, if a player may play it with this choice.
 func (n *Node) Check(game, choice string) (*pb.Game, error) { return n.games.Check(game, choice) }
 
-// Admit says why a new room would be refused now, or returns nil.
-func (n *Node) Admit() error { return n.host.Admit() }
+// Admit says why no node would take a new room now, or returns nil.
+func (n *Node) Admit() error {
+	err := n.host.Admit()
+	if err != nil && slices.ContainsFunc(n.reachablePeers(), func(p *Peer) bool { return !p.GetFull() }) {
+		return nil
+	}
+	return err
+}
 
-// Open stores a new room, and starts it here.
+// Open stores a new room, and starts it on the least loaded node that can run it.
 func (n *Node) Open(ctx context.Context, request seating.Request) error {
 	game, err := n.games.Find(request.Game)
 	if err != nil {
@@ -38,19 +45,58 @@ func (n *Node) Open(ctx context.Context, request seating.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := n.store.Add(ctx, pendingSet(n.id), store.Member{ID: request.RoomID}); err != nil {
+	heirs, refused := slices.DeleteFunc(n.heirs(record.GetRoom()), (*Peer).GetFull), n.host.Admit()
+	if len(heirs) > 0 && (refused != nil || heirs[0].load() < int64(n.host.Load())) {
+		err = n.send(ctx, heirs[0], record.GetRoom(), func(ctx context.Context) error {
+			_, err := n.links.Call(heirs[0].GetUrl()).OpenRoom(ctx, &records.OpenRoomRequest{Room: record})
+			return err
+		})
+		if err == nil {
+			return nil
+		}
+	}
+	if err = refused; err == nil {
+		err = n.create(ctx, record)
+	}
+	if err != nil && n.runsElsewhere(ctx, record) {
+		return nil
+	}
+	return err
+}
+
+// runsElsewhere reports that a room which seemed not to open did: the peer that was asked was only
+// slow, or this node stalled for so long that another took the room up.
+func (n *Node) runsElsewhere(ctx context.Context, record *records.Room) bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
+	defer cancel()
+	stored, _ := n.Lookup(ctx, record.GetRoom().GetId())
+	return stored != nil && stored.GetOwner() != n.id && proto.Equal(stored.GetRoom(), record.GetRoom())
+}
+
+// create stores a new room as this node's, and starts it. Of two nodes that try, one succeeds.
+func (n *Node) create(ctx context.Context, record *records.Room) error {
+	room := record.GetRoom()
+	game, err := n.games.Find(room.GetGame())
+	if err != nil {
 		return err
 	}
+	if _, busy := n.starting.LoadOrStore(room.GetId(), nil); busy {
+		return errStarting
+	}
+	defer n.starting.Delete(room.GetId())
+	if err := n.store.Add(ctx, pendingSet(n.id), store.Member{ID: room.GetId()}); err != nil {
+		return err
+	}
+	record.Owner = n.id
 	version, err := n.write(ctx, record, store.Absent)
 	if err == nil {
-		err = n.run(ctx, game, record, version)
+		err = n.run(ctx, game, proto.CloneOf(record), version)
 	}
 	if err != nil {
-		// The record may exist. Settling deletes it, however long the store takes to allow that.
-		n.queueSettling(record)
+		n.queueSettling(record) // The record may exist. Settling deletes it, whenever the store allows.
 		return err
 	}
-	n.log.Debug("room opened", zap.String("room", request.RoomID), zap.String("game", request.Game))
+	n.log.Debug("room opened", zap.String("room", room.GetId()), zap.String("game", room.GetGame()))
 	return nil
 }
 
@@ -61,7 +107,7 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 		Origin: request.Origin, OpenedAtMs: time.Now().UnixMilli(),
 	}
 	record := &records.Room{
-		Room: room, Owner: n.id, Generation: 1, Options: request.Options, Binding: request.Binding, Skipped: request.Skipped,
+		Room: room, Generation: 1, Options: request.Options, Binding: request.Binding, Skipped: request.Skipped,
 		Setup: &records.Setup{Seed: make([]byte, len(lockstep.Seed{}))},
 	}
 	_, _ = rand.Read(record.GetSetup().GetSeed()) // It never fails.
@@ -89,19 +135,20 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 
 // run starts a room whose record this node has just written.
 func (n *Node) run(ctx context.Context, game lockstep.Game, record *records.Room, version store.Version) error {
-	room, live := record.GetRoom(), liveRecord(record)
+	room := record.GetRoom()
 	if record.GetWatchKey() == "" {
 		if err := n.store.Add(ctx, listedSet, store.Member{ID: listing(room), Score: -room.GetOpenedAtMs()}); err != nil {
 			return err
 		}
 	}
 	n.setOwnership(room.GetId(), &ownership{record, version})
-	if err := n.host.Open(game, live); err != nil {
+	opened, err := n.host.Open(game, liveRecord(record))
+	if err != nil {
 		n.setOwnership(room.GetId(), nil)
 		return err
 	}
 	if !game.Rules().PlaysOn {
-		n.hooks.SeatBots(room)
+		n.hooks.SeatBots(room, opened.Gone())
 	}
 	return nil
 }

@@ -25,3 +25,10 @@ func Of(err error, log *zap.Logger) *pb.Error {
 	log.Error("a request failed", zap.Error(err))
 	return &pb.Error{Code: pb.ErrorCode_ERROR_CODE_INTERNAL, Message: "the server failed; its log has the cause"}
 }
+
+// Message is the socket's answer to a request that failed.
+func Message(err error, requestID uint32, log *zap.Logger) *pb.ServerMessage {
+	answer := Of(err, log)
+	answer.RequestId = requestID
+	return &pb.ServerMessage{Kind: &pb.ServerMessage_Error{Error: answer}}
+}

@@ -14,37 +14,27 @@ func (s *session) toRoom(message *pb.ClientMessage) error {
 }
 
 func (s *session) join(ctx context.Context, roomID string) error {
-	room, err := s.Node.Find(ctx, roomID)
-	if err != nil {
-		return err
-	}
-	if room == s.seatedIn { // Joining twice is no drop.
+	if s.member != nil && roomID == s.seatedIn { // Joining twice is no drop.
 		return s.member.Handle(&pb.ClientMessage{Kind: &pb.ClientMessage_Resync{}})
 	}
-	seat, err := room.SeatOf(s.player.GetId())
-	if err != nil {
-		return err
-	}
-	s.leave()
-	if s.member, err = room.Join(seat, s.conn); err == nil {
-		s.seatedIn = room
+	member, err := s.Node.Join(ctx, roomID, s.player.GetId(), s.conn, s.leave)
+	if err == nil {
+		s.member, s.seatedIn = member, roomID
 	}
 	return err
 }
 
 func (s *session) watch(ctx context.Context, watch *pb.Watch) error {
-	room, err := s.Node.Find(ctx, watch.GetRoomId())
-	if err != nil {
-		return err
+	member, err := s.Node.Watch(ctx, watch, s.conn, s.leave)
+	if err == nil {
+		s.member = member
 	}
-	s.leave()
-	s.member, err = room.Watch(watch.GetWatchKey(), s.conn)
 	return err
 }
 
 func (s *session) leave() {
 	if s.member != nil {
 		s.member.Leave()
-		s.member, s.seatedIn = nil, nil
+		s.member, s.seatedIn = nil, ""
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"sync"
 
+	"github.com/matchd/matchd/internal/cluster"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/refusal"
 	"github.com/matchd/matchd/internal/socket"
-	"github.com/matchd/matchd/match"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -18,9 +18,9 @@ type session struct {
 	conn   *socket.Conn
 	player *pb.Player
 
-	member *match.Member
-	// seatedIn is the room in which member is a player, if it is one.
-	seatedIn *match.Room
+	member cluster.Member
+	// seatedIn names the room in which member is a player, if it is one.
+	seatedIn string
 
 	ticket *records.Ticket
 	// changed wakes the goroutine that holds the ticket, and stopHolding ends it.
@@ -69,9 +69,7 @@ func (s *session) tell(message *pb.ServerMessage) {
 
 func (s *session) receive(message *pb.ClientMessage) {
 	if err := s.route(message); err != nil {
-		answer := refusal.Of(err, s.Log)
-		answer.RequestId = message.GetRequestId()
-		s.conn.SendMessage(&pb.ServerMessage{Kind: &pb.ServerMessage_Error{Error: answer}})
+		s.conn.SendMessage(refusal.Message(err, message.GetRequestId(), s.Log))
 	}
 }
 
