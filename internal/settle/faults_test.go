@@ -1,0 +1,105 @@
+package settle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/matchd/matchd/internal/store"
+)
+
+// A faultyStore fails one of its calls, before or after the call takes effect.
+type faultyStore struct {
+	store.Store
+	failAt int64
+	after  bool
+	calls  atomic.Int64
+}
+
+var errFault = store.Unavailable(errors.New("the test failed this call"))
+
+func through[T any](f *faultyStore, call func() (T, error)) (value T, err error) {
+	if f.calls.Add(1) != f.failAt {
+		return call()
+	}
+	if f.after {
+		_, _ = call()
+	}
+	return value, errFault
+}
+
+func (f *faultyStore) do(call func() error) error {
+	_, err := through(f, func() (any, error) { return nil, call() })
+	return err
+}
+
+func (f *faultyStore) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {
+	return through(f, func() ([]store.Record, error) { return f.Store.Get(ctx, keys...) })
+}
+
+func (f *faultyStore) Write(ctx context.Context, writes ...store.Write) []store.Written {
+	written, err := through(f, func() ([]store.Written, error) { return f.Store.Write(ctx, writes...), nil })
+	for len(written) < len(writes) {
+		written = append(written, store.Written{Err: err})
+	}
+	return written
+}
+
+func (f *faultyStore) Add(ctx context.Context, set string, members ...store.Member) error {
+	return f.do(func() error { return f.Store.Add(ctx, set, members...) })
+}
+
+func (f *faultyStore) Remove(ctx context.Context, set string, ids ...string) error {
+	return f.do(func() error { return f.Store.Remove(ctx, set, ids...) })
+}
+
+func (f *faultyStore) Range(ctx context.Context, set string, rank, limit int) ([]store.Member, error) {
+	return through(f, func() ([]store.Member, error) { return f.Store.Range(ctx, set, rank, limit) })
+}
+
+func (f *faultyStore) Publish(ctx context.Context, topic string, payload []byte) error {
+	return f.do(func() error { return f.Store.Publish(ctx, topic, payload) })
+}
+
+// A trial is some work, to be done on any node, and the check that it was done once.
+type trial struct {
+	work  func(node) error
+	check func()
+}
+
+// failEachCall runs a fresh trial for each store call of its work, which fails that call, both before and
+// after it takes effect. Two workers then retry at once, through faults of their own from a seed.
+func failEachCall(t *testing.T, s store.Store, newTrial func(name string) trial) (calls int64) {
+	for failAt := int64(1); ; failAt++ {
+		for _, after := range []bool{false, true} {
+			name := fmt.Sprintf("call %d, after: %t", failAt, after)
+			trial, faulty := newTrial(name), &faultyStore{Store: s, failAt: failAt, after: after}
+			err := trial.work(newNode(faulty))
+			if faulty.calls.Load() < failAt {
+				require.NoError(t, err)
+				trial.check()
+				return faulty.calls.Load()
+			}
+			// Work that claims success is never retried, so it must be complete already.
+			var workers sync.WaitGroup
+			for worker := uint64(0); worker < 2 && err != nil; worker++ {
+				dice := rand.New(rand.NewPCG(uint64(failAt), worker))
+				workers.Go(func() {
+					if trial.work(newNode(&faultyStore{Store: s, failAt: 1 + dice.Int64N(30), after: dice.IntN(2) == 0})) != nil {
+						assert.NoError(t, trial.work(newNode(s)))
+					}
+				})
+			}
+			workers.Wait()
+			trial.check()
+			require.False(t, t.Failed(), "the fault, and the seed, is %s", name)
+		}
+	}
+}
