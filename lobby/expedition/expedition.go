@@ -111,7 +111,7 @@ func (d *draft) is(runID string) error {
 	return nil
 }
 
-// playable is nil only if d.run is the run that a request names.
+// playable refuses a request unless d.run is loaded, and is the run that it names.
 func (d *draft) playable(runID string) error {
 	if err := d.is(runID); err != nil || d.unfit == nil {
 		return err
@@ -122,7 +122,7 @@ func (d *draft) playable(runID string) error {
 	return pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "the saved run cannot be loaded, and can only be abandoned: %v", d.unfit)
 }
 
-// running is as the record had it when it was read, unless the rules have moved on since.
+// running answers for a run that cannot be loaded too.
 func (d *draft) running() bool {
 	if d.run != nil {
 		return !d.run.Over()

@@ -60,8 +60,8 @@ func once(key profile.Key, change func(*draft) error) func(*draft) error {
 		if err := change(d); err != nil {
 			return err
 		}
-		kept := d.GetKeys()[max(len(d.GetKeys())+1-maxKeys, 0):]
-		d.Keys = append(kept, &records.UsedKey{Name: key.Name, Fingerprint: key.Fingerprint})
+		d.Keys = append(d.Keys, &records.UsedKey{Name: key.Name, Fingerprint: key.Fingerprint})
+		d.Keys = d.Keys[max(len(d.Keys)-maxKeys, 0):]
 		return nil
 	}
 }

@@ -20,7 +20,7 @@ const (
 // AppendState encodes all that the next turns depend on, the dice and the commands included. The
 // bytes are the same on every machine.
 func (b *Battle) AppendState(dst []byte) []byte {
-	dst, _ = b.dice.PCG.AppendBinary(dst) // A PCG never fails to encode.
+	dst, _ = b.dice.AppendBinary(dst) // A PCG never fails to encode.
 	c := codec{data: dst}
 	b.code(&c)
 	return c.data
@@ -29,7 +29,7 @@ func (b *Battle) AppendState(dst []byte) []byte {
 // Restore replaces the state with one saved by a battle of the same sides. On an error it changes nothing.
 func (b *Battle) Restore(saved []byte) error {
 	restored := b.state
-	if len(saved) < diceBytes || restored.dice.PCG.UnmarshalBinary(saved[:diceBytes]) != nil {
+	if len(saved) < diceBytes || restored.dice.UnmarshalBinary(saved[:diceBytes]) != nil {
 		return errors.New("battle state: it does not begin with the dice")
 	}
 	c := codec{data: saved[diceBytes:], reading: true}
