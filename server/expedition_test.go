@@ -147,7 +147,7 @@ func TestLeavingABattleDoesNotDodgeADefeat(t *testing.T) {
 		pass(time.Second)
 		w.crash()
 		w.start()
-		pass(10 * time.Minute)
+		pass(90 * time.Second)
 		assert.Equal(t, pb.ExpeditionState_EXPEDITION_STATE_DEFEATED, e.stored().GetRun().GetState(), "with no call from the player")
 		assert.Len(t, e.get().GetRoomIds(), 1)
 	})
@@ -161,7 +161,7 @@ func TestABattleThatCannotOpenIsStillToFight(t *testing.T) {
 		_, err := e.calls.NextBattle(t.Context(), &pb.NextBattleRequest{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH, err)
 		assert.Empty(t, e.stored().GetRun().GetRoomId())
-		pass(2 * time.Minute)
+		pass(75 * time.Second)
 
 		// As a crash between naming the room and opening it leaves the run.
 		e.edit(func(run *records.Run) { run.RoomId, run.RoomClaimedAtMs = "never-opened", time.Now().UnixMilli() })
@@ -179,7 +179,7 @@ func TestAnAbandonedRunsBattleCannotReachTheNextRun(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, pb.ExpeditionState_EXPEDITION_STATE_ABANDONED, abandoned.GetRun().GetState())
 		e.start()
-		pass(2 * time.Minute)
+		pass(75 * time.Second)
 		assert.Equal(t, [2]uint32{1, 0}, [2]uint32{e.wins(), e.get().GetBattlesWon()})
 	})
 }
@@ -228,7 +228,7 @@ func TestARunIsDeletedWithItsAccount(t *testing.T) {
 		e.fight()
 		_, err := e.Auth.DeleteAccount(t.Context(), &pb.DeleteAccountRequest{})
 		require.NoError(t, err)
-		pass(2 * time.Minute)
+		pass(75 * time.Second)
 		_, version, err := e.table.Get(t.Context(), e.Player().GetId())
 		require.NoError(t, err)
 		assert.Equal(t, store.Absent, version)

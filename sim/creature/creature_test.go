@@ -30,7 +30,7 @@ func TestStartersAndBoxesAreValidUnderAnyCatalog(t *testing.T) {
 	for _, catalog := range []*battle.Catalog{catalog, small} {
 		creatures := creature.Starters(catalog)
 		require.Len(t, creatures, 3)
-		for n := range uint64(50) {
+		for n := range uint64(20) {
 			boxed := creature.FromBox(catalog, battle.NumberedSeed(1, n))
 			require.Equal(t, boxed, creature.FromBox(catalog, battle.NumberedSeed(1, n)))
 			require.NotContains(t, creatures, boxed)

@@ -8,6 +8,7 @@ package expedition
 import (
 	_ "embed"
 	"fmt"
+	"sync"
 
 	"github.com/matchd/matchd/sim/battle"
 	"github.com/matchd/matchd/sim/internal/datafile"
@@ -32,6 +33,16 @@ type Content struct {
 
 // Default returns the content that ships with the game, with the enemies' skills from a catalog.
 func Default(catalog *battle.Catalog) *Content {
+	if catalog == battle.DefaultCatalog() {
+		return defaultContent()
+	}
+	return parseEmbedded(catalog)
+}
+
+// defaultContent is read once, however many servers a process starts.
+var defaultContent = sync.OnceValue(func() *Content { return parseEmbedded(battle.DefaultCatalog()) })
+
+func parseEmbedded(catalog *battle.Catalog) *Content {
 	content, err := Parse(contentFile, catalog)
 	if err != nil {
 		panic(fmt.Errorf("the embedded expedition: %w", err))

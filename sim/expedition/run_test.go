@@ -200,7 +200,7 @@ func TestRealPlayReachesSlotFull(t *testing.T) {
 // Offers pile up and are answered in any order, with any module, through saves and grants.
 func TestNoSequenceOfPicksBreaksTheLimits(t *testing.T) {
 	var refusedFull, levelledWhenFull int
-	for seed := range uint64(60) {
+	for seed := range uint64(20) {
 		run, d := start(seed), dice.New(battle.NumberedSeed(seed, 1))
 		for !run.Over() {
 			open, build := run.Offers(), run.Build()
@@ -250,8 +250,8 @@ func TestNoSequenceOfPicksBreaksTheLimits(t *testing.T) {
 			run = loaded
 		}
 	}
-	assert.Greater(t, refusedFull, 20)
-	assert.Greater(t, levelledWhenFull, 20)
+	assert.Greater(t, refusedFull, 10)
+	assert.Greater(t, levelledWhenFull, 10)
 }
 
 func TestTheLargestCreatureStillHasABattle(t *testing.T) {

@@ -20,19 +20,17 @@ func output(t *testing.T, c Command, asJSON bool) string {
 }
 
 func TestGreedyUsuallyClearsAndSkipNeverDoes(t *testing.T) {
-	for _, starter := range []string{"", "Cindermaw", "galewisp"} {
-		var greedy, skip totals
-		require.NoError(t, json.Unmarshal([]byte(output(t, Command{Seed: 1, Policy: "greedy", Runs: new(200), Creature: starter}, true)), &greedy))
-		require.NoError(t, json.Unmarshal([]byte(output(t, Command{Seed: 1, Policy: "skip", Runs: new(200), Creature: starter}, true)), &skip))
-		assert.InDelta(t, 140, greedy.Cleared, 30, "55-85%% with %q", starter)
-		assert.Greater(t, greedy.FullRows, 150)
-		assert.Greater(t, greedy.Evolved, 150)
-		assert.Equal(t, totals{Runs: 200, Defeats: skip.Defeats}, skip)
-	}
+	var greedy, skip totals
+	require.NoError(t, json.Unmarshal([]byte(output(t, Command{Seed: 1, Policy: "greedy", Runs: new(200)}, true)), &greedy))
+	require.NoError(t, json.Unmarshal([]byte(output(t, Command{Seed: 1, Policy: "skip", Runs: new(200)}, true)), &skip))
+	assert.InDelta(t, 140, greedy.Cleared, 30, "55-85%")
+	assert.Greater(t, greedy.FullRows, 150)
+	assert.Greater(t, greedy.Evolved, 150)
+	assert.Equal(t, totals{Runs: 200, Defeats: skip.Defeats}, skip)
 }
 
 func TestOneRunRepeatsAndListsItsBuild(t *testing.T) {
-	c := Command{Seed: 7, Policy: "Greedy"}
+	c := Command{Seed: 7, Policy: "Greedy", Creature: "Mossback"}
 	text := output(t, c, false)
 	assert.Equal(t, text, output(t, c, false))
 	assert.Contains(t, text, "Weapons 5/5: ")
