@@ -57,6 +57,7 @@ func (r *Room) welcome(welcome *pb.Welcome) {
 		r.sender = sender{}
 	}
 	r.synced, r.resuming = true, false
+	r.inside.Store(true)
 	r.setClock(welcome.GetStatus())
 	if r.handlers.Welcome != nil {
 		r.handlers.Welcome(r, welcome)
@@ -135,6 +136,7 @@ func (r *Room) dropped() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.synced, r.resuming = false, r.entered
+	r.inside.Store(false)
 }
 
 func (r *Room) refused(refusal *pb.Error) {

@@ -68,7 +68,7 @@ func (r *Room) runFrames() {
 		}
 		r.mu.Unlock()
 		for _, input := range inputs {
-			if r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_Input{Input: input}}) == nil {
+			if r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Input{Input: input}}) == nil {
 				r.inputs.Add(1)
 			}
 		}

@@ -30,7 +30,7 @@ const (
 	maxMessageBytes = 256 << 10
 )
 
-// ErrDisconnected means that a message was not sent, as the client is between connections.
+// ErrDisconnected means that a message was not sent, as the client is not yet back in its room.
 var ErrDisconnected = errors.New("the client is reconnecting")
 
 // dial opens a socket and signs in.

@@ -20,19 +20,30 @@ type ticket struct {
 
 // Queue waits in a game's queue, and returns the room to Join: one from the queue, or any other that
 // the player is called to meanwhile, as by Lobby.PlayBot. Ending ctx cancels the ticket; should pairing
-// win that race, NextMatch has the room.
+// win that race, NextMatch has the room. After an opponent who never came, call Queue again: the wait is kept.
 func (c *Client) Queue(ctx context.Context, game, choice string) (roomID string, err error) {
 	waiting, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	t := &ticket{fail: fail, request: &pb.ClientMessage{
 		RequestId: c.requestIDs.Add(1), Kind: &pb.ClientMessage_Enqueue{Enqueue: &pb.Enqueue{Game: game, Choice: choice}},
 	}}
+	// An earlier call to a room stands only if the server says that the player is still in a match.
+	var earlier string
+	select {
+	case earlier = <-c.matched:
+	default:
+	}
 	c.mu.Lock()
 	c.ticket = t
+	if earlier == c.joinedID {
+		earlier = ""
+	}
 	c.mu.Unlock()
 	c.sendTicket()
 
-	roomID, err = c.NextMatch(waiting)
+	if roomID, err = c.NextMatch(waiting); earlier != "" && pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH {
+		roomID, err = earlier, nil
+	}
 
 	c.mu.Lock()
 	current := c.ticket == t
@@ -48,8 +59,7 @@ func (c *Client) Queue(ctx context.Context, game, choice string) (roomID string,
 }
 
 // NextMatch waits for a room that has a seat for the player, and that this client has not joined:
-// the player's live match when they connected, an accepted invite, a rematch, or a new opponent after
-// one who never came.
+// the player's live match when they connected, an accepted invite or a rematch.
 func (c *Client) NextMatch(ctx context.Context) (roomID string, err error) {
 	for {
 		select {

@@ -57,6 +57,8 @@ type Room struct {
 	result atomic.Pointer[pb.Result]
 
 	desyncs, resumes, inputs atomic.Int32
+	// inside is set from a welcome to the next drop.
+	inside atomic.Bool
 
 	// mu guards the rest, and is held over handlers.
 	mu sync.Mutex
@@ -139,7 +141,7 @@ func (r *Room) Command(command proto.Message) error {
 	if err != nil {
 		return err
 	}
-	return r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_Command{Command: &pb.Command{Payload: payload}}})
+	return r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Command{Command: &pb.Command{Payload: payload}}})
 }
 
 // SendPrivate sends the game a message that is no part of play.
@@ -148,17 +150,17 @@ func (r *Room) SendPrivate(message proto.Message) error {
 	if err != nil {
 		return err
 	}
-	return r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_Private{Private: &pb.Private{Payload: payload}}})
+	return r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Private{Private: &pb.Private{Payload: payload}}})
 }
 
 // SetPace pauses, speeds up or skips a solo match.
 func (r *Room) SetPace(pace pb.Pace) error {
-	return r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_SetPace{SetPace: &pb.SetPace{Pace: pace}}})
+	return r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_SetPace{SetPace: &pb.SetPace{Pace: pace}}})
 }
 
 // Surrender gives up the match. Wait then has the result.
 func (r *Room) Surrender() error {
-	return r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_Surrender{}})
+	return r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Surrender{}})
 }
 
 // Leave exits the room. For a player it is a drop: the match goes on, and Join resumes it.
@@ -167,6 +169,14 @@ func (r *Room) Leave() { r.leave(ErrLeft) }
 func (r *Room) leave(cause error) {
 	_ = r.send(&pb.ClientMessage{Kind: &pb.ClientMessage_Leave{}}) // A lost connection has left already.
 	r.finish(nil, cause)
+}
+
+// act sends what only a client that is in the room may.
+func (r *Room) act(message *pb.ClientMessage) error {
+	if !r.inside.Load() && r.ctx.Err() == nil {
+		return ErrDisconnected
+	}
+	return r.send(message)
 }
 
 func (r *Room) send(message *pb.ClientMessage) error {

@@ -148,6 +148,10 @@ func TestCallsNeedATokenAndAreLimitedByAccount(t *testing.T) {
 		assert.Equal(t, http.StatusUnauthorized, status)
 		assert.Contains(t, body, "Bearer")
 
+		status, body, _ = w.get(`/matchd.v1.RoomService/ListRooms?encoding=json&message={"gmae":"duel"}`)
+		assert.Equal(t, http.StatusBadRequest, status)
+		assert.Contains(t, body, "gmae", "a mistyped field is refused by name")
+
 		a, b := w.guest("a"), w.guest("b")
 		var err error
 		for i := 0; i < 100 && err == nil; i++ {

@@ -253,3 +253,37 @@ func TestLiveRoomsArePagedNewestFirst(t *testing.T) {
 		requireCode(t, pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT, err)
 	})
 }
+
+func TestQueueingPassesOverARoomThatWasNeverJoinedOnceItHasEnded(t *testing.T) {
+	inWorld(t, Config{}, func(t *testing.T, w *world) {
+		a, b := w.guest("a"), w.guest("b")
+		missed := w.invite("duel", a, w.guest("c"))
+		pass(time.Second)
+		live, err := a.Queue(w.patience(), "duel", "")
+		require.NoError(t, err)
+		assert.Equal(t, missed, live)
+
+		pass(time.Minute)
+		missed = w.invite("duel", a, b)
+		pass(time.Minute)
+		assert.NotEqual(t, missed, w.pair("duel", a, b))
+	})
+}
+
+func TestATicketOutlivesAnOutageOfTheStore(t *testing.T) {
+	inWorld(t, Config{}, func(t *testing.T, w *world) {
+		for _, outage := range []time.Duration{19 * time.Second, time.Minute} {
+			a, b := w.rawGuest(), w.rawGuest()
+			a.send(&pb.Enqueue{Game: "duel"})
+			pass(8 * time.Second)
+			w.link.down.Store(true)
+			pass(outage)
+			assert.Contains(t, lastStatus(a).GetStalled(), "store")
+			w.link.down.Store(false)
+			pass(20 * time.Second)
+			assert.EqualValues(t, (outage + 28*time.Second).Milliseconds(), lastStatus(a).GetWaitedMs())
+			b.send(&pb.Enqueue{Game: "duel"})
+			assert.Equal(t, next[*pb.Matched](a).GetRoomId(), next[*pb.Matched](b).GetRoomId())
+		}
+	})
+}

@@ -216,6 +216,10 @@ func TestADuelAgainstABotOutlivesItsServer(t *testing.T) {
 				pass(5 * time.Second)
 				c.end(w)
 				w.start()
+				if c.maxLost > 0 { // The client has redialled by then, and its room has yet to be taken up.
+					pass(time.Second)
+					require.ErrorIs(t, room.Surrender(), client.ErrDisconnected)
+				}
 
 				result := w.result(room)
 				assert.True(t, result.GetSeats()[1].GetWon(), "the bot was started again")

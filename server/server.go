@@ -193,6 +193,9 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	if s.stopping.Swap(true) {
 		return nil
 	}
+	// A store that hangs would otherwise cost each part of the server its own timeout in turn.
+	closeStore := sync.OnceValue(s.store.Close)
+	defer context.AfterFunc(ctx, func() { _ = closeStore() })()
 	s.stopQueues()
 	stored := s.node.Shutdown(ctx)
 	if s.http.Shutdown(ctx) != nil {
@@ -202,5 +205,5 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	s.hub.Shutdown()
 	s.stopNotices()
 	s.running.Wait()
-	return errors.Join(stored, s.store.Close())
+	return errors.Join(stored, closeStore())
 }

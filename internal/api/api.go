@@ -74,6 +74,7 @@ func Register(mux *http.ServeMux, services Services, timeScale float64) {
 	}
 	options := connect.WithHandlerOptions(
 		connect.WithReadMaxBytes(maxRequestBytes),
+		connect.WithCodec(strictJSON("json")), connect.WithCodec(strictJSON("json; charset=utf-8")),
 		connect.WithCompressMinBytes(1<<10), // A compressor's megabyte is wasted on a short reply.
 		connect.WithInterceptors(connect.UnaryInterceptorFunc(h.intercept)),
 	)

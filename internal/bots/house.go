@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/matchd/matchd/internal/pipe"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
+
+const connectRetry = 250 * time.Millisecond
 
 // A House runs the bots of a server's own rooms, over in-memory pipes.
 type House struct {
@@ -61,9 +64,16 @@ func (h *House) play(ctx context.Context, room *pb.Room, seat int, player *pb.Pl
 	if err != nil {
 		return err
 	}
-	c, err := client.Connect(ctx, pipe.URL, client.Options{Token: token, HTTPClient: h.http})
-	if err != nil {
-		return err
+	var c *client.Client
+	for { // A server that is full now may have a connection to spare before the room gives up.
+		if c, err = client.Connect(ctx, pipe.URL, client.Options{Token: token, HTTPClient: h.http}); err == nil {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(connectRetry):
+		}
 	}
 	defer c.Close()
 	joined, err := c.Join(ctx, room.GetId(), handlers)

@@ -80,8 +80,8 @@ func (all *Sessions) Serve(conn *socket.Conn) {
 		return
 	}
 	defer all.remove(s)
-	conn.SignedIn()
 	s.greet(signedIn)
+	conn.SignedIn() // Only now, as it starts the heartbeats.
 	defer s.end()
 	for conn.Read(&message) == nil {
 		s.receive(&message)

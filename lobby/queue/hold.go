@@ -18,7 +18,7 @@ func (q *Queues) Hold(
 	status, renewal := time.NewTicker(statusEvery), time.NewTicker(renewEvery)
 	defer status.Stop()
 	defer renewal.Stop()
-	pairedIn := ""
+	pairedIn, renewedAt, failing := "", time.Now(), false
 	for {
 		select {
 		case <-ctx.Done():
@@ -27,15 +27,20 @@ func (q *Queues) Hold(
 			if pairedIn == "" {
 				tell(q.Status(ticket))
 			}
-			continue
+			if !failing {
+				continue
+			}
 		case <-renewal.C:
 		case <-changed:
 		}
 
-		place, err := q.renew(ctx, ticket)
-		if err != nil {
-			continue // The ticket outlives two more tries.
+		// A ticket that is missing after so long was not cancelled: it expired while the store was down.
+		expired := pairedIn == "" && time.Since(renewedAt) >= seating.TicketLife-statusEvery
+		place, err := q.renew(ctx, ticket, expired)
+		if failing = err != nil; failing {
+			continue
 		}
+		renewedAt = time.Now()
 		held, roomID := place.GetTicket().GetId() == ticket.GetId(), place.GetRoomId()
 		switch {
 		case roomID != "" && roomID != pairedIn:
@@ -54,12 +59,16 @@ func (q *Queues) Hold(
 }
 
 // renew extends a waiting ticket's life, makes sure that it is in the index, and returns the place.
-func (q *Queues) renew(ctx context.Context, ticket *records.Ticket) (*records.Place, error) {
+func (q *Queues) renew(ctx context.Context, ticket *records.Ticket, restore bool) (*records.Place, error) {
 	waits := func(place *records.Place) bool {
 		return place.GetTicket().GetId() == ticket.GetId() && place.GetRoomId() == ""
 	}
-	place, err := q.seating.Update(ctx, ticket.GetEntrant().GetPlayer().GetId(),
-		func(place *records.Place) (bool, error) { return waits(place), nil })
+	place, err := q.seating.Update(ctx, ticket.GetEntrant().GetPlayer().GetId(), func(place *records.Place) (bool, error) {
+		if restore && place.GetTicket() == nil && place.GetRoomId() == "" {
+			place.Ticket = ticket
+		}
+		return waits(place), nil
+	})
 	if err == nil && waits(place) {
 		err = q.list(ctx, ticket)
 	}

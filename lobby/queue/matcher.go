@@ -120,8 +120,8 @@ func (q *Queues) open(ctx context.Context, game string, members []waiter) error 
 // unlistSeated takes out of the index those who are in a live room, so that they block nobody.
 func (q *Queues) unlistSeated(ctx context.Context, game string, members []waiter) error {
 	for _, w := range members {
-		roomID, err := q.seating.LiveRoom(ctx, w.playerID)
-		if err == nil && roomID != "" {
+		seated, err := q.seating.Seated(ctx, w.playerID)
+		if seated {
 			err = q.store.Remove(ctx, indexOf(game), w.entry)
 		}
 		if err != nil {

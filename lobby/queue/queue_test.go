@@ -169,7 +169,7 @@ func TestATicketThatNobodyHoldsExpires(t *testing.T) {
 
 func TestRivalMatchersPutEachPlayerInExactlyOneMatch(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, s store.Store) {
-		const players = 200
+		const players = 1000
 		q, r := newQueues(s)
 		var work sync.WaitGroup
 		for i := range players {

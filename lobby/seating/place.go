@@ -139,6 +139,15 @@ func (s *Seating) LiveRoom(ctx context.Context, playerID string) (string, error)
 	return place.GetRoomId(), err
 }
 
+// Seated reports whether a player is in a room that has opened. It does not wait for one that is opening.
+func (s *Seating) Seated(ctx context.Context, playerID string) (bool, error) {
+	place, err := s.tryUpdate(ctx, playerID, unchanged)
+	if errors.Is(err, errOpening) {
+		return false, nil
+	}
+	return err == nil && place.GetRoomId() != "", err
+}
+
 // Release frees the players of a room that has ended. It may be called again.
 func (s *Seating) Release(ctx context.Context, room *pb.Room) error {
 	for _, player := range room.GetPlayers() {

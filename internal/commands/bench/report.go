@@ -18,11 +18,11 @@ const maxFirstErrors = 5
 
 // A tally is shared by every table. Faults and inputs count at any time, and the rest only while measuring.
 type tally struct {
-	measuring                                 atomic.Bool
-	live, finished, ticks, spectatorSnapshots atomic.Int64
-	inputs, inputsDropped, promptsAnswered    atomic.Int64
-	errors, desyncs, resumes                  atomic.Int64
-	roundTrips, inputLatencies                histogram
+	measuring                                    atomic.Bool
+	live, finished, ticks, spectatorSnapshots    atomic.Int64
+	inputs, inputsDropped, promptsAnswered       atomic.Int64
+	errors, desyncs, resumes, spectatorsDeferred atomic.Int64
+	roundTrips, inputLatencies                   histogram
 
 	mu          sync.Mutex
 	firstErrors []string
@@ -96,6 +96,7 @@ type report struct {
 	Finished           int64       `json:"finished"`
 	Ticks              int64       `json:"ticks"`
 	SpectatorSnapshots int64       `json:"spectator_snapshots"`
+	SpectatorsDeferred int64       `json:"spectators_deferred"`
 	Inputs             int64       `json:"inputs"`
 	InputsDropped      int64       `json:"inputs_dropped"`
 	PromptsAnswered    int64       `json:"prompts_answered"`
@@ -111,7 +112,8 @@ func (t *tally) report(c *Command, game string, elapsed time.Duration) *report {
 	return &report{
 		Game: game, Rooms: c.Rooms, Spectators: c.Spectators, Seconds: elapsed.Round(time.Millisecond).Seconds(),
 		Finished: t.finished.Load(), Ticks: t.ticks.Load(), SpectatorSnapshots: t.spectatorSnapshots.Load(),
-		Inputs: t.inputs.Load(), InputsDropped: t.inputsDropped.Load(), PromptsAnswered: t.promptsAnswered.Load(),
+		SpectatorsDeferred: t.spectatorsDeferred.Load(),
+		Inputs:             t.inputs.Load(), InputsDropped: t.inputsDropped.Load(), PromptsAnswered: t.promptsAnswered.Load(),
 		Desyncs: t.desyncs.Load(), Errors: t.errors.Load(), Resumes: t.resumes.Load(),
 		Latency: t.roundTrips.milliseconds(), InputLatency: t.inputLatencies.milliseconds(),
 		FirstErrors: append([]string{}, t.firstErrors...),
@@ -123,7 +125,7 @@ func (r *report) print(out io.Writer) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "  matches finished\t%d\n", r.Finished)
 	fmt.Fprintf(w, "  ticks delivered\t%d (%.1f a room a second)\n", r.Ticks, float64(r.Ticks)/float64(r.Rooms)/max(r.Seconds, 0.001))
-	fmt.Fprintf(w, "  spectator snapshots\t%d\n", r.SpectatorSnapshots)
+	fmt.Fprintf(w, "  spectator snapshots\t%d (told %d times to try later)\n", r.SpectatorSnapshots, r.SpectatorsDeferred)
 	fmt.Fprintf(w, "  inputs sent\t%d (told %d times of dropped ones)\n", r.Inputs, r.InputsDropped)
 	fmt.Fprintf(w, "  round trip\t%v\n", r.Latency)
 	if r.InputLatency.Max > 0 {

@@ -146,7 +146,12 @@ func (tb *table) keepWatching(ctx context.Context, spectator *client.Client) {
 				_, err = room.Wait(ctx)
 				tb.tally.collect(room)
 			}
-			if err != nil && ctx.Err() == nil && pb.CodeOf(err) != pb.ErrorCode_ERROR_CODE_ROOM_ENDED {
+			switch code := pb.CodeOf(err); {
+			case err == nil || ctx.Err() != nil || code == pb.ErrorCode_ERROR_CODE_ROOM_ENDED:
+			case code == pb.ErrorCode_ERROR_CODE_UNAVAILABLE: // A busy server sheds spectators by design.
+				tb.tally.spectatorsDeferred.Add(1)
+				retry = time.After(time.Second)
+			default:
 				tb.tally.fail(fmt.Errorf("watch a room: %w", err))
 				retry = time.After(time.Second)
 			}
