@@ -40,8 +40,8 @@ type Options struct {
 	HTTPClient *http.Client
 	// Games adds a studio's own predictable games to the duel.
 	Games []lockstep.Game
-	// OnNotice is called with each QueueStatus, Matched, RematchOffered, Settled, Attacked and ExpeditionChanged.
-	// It must return promptly.
+	// OnNotice is called with each QueueStatus, Matched, RematchOffered, Settled, Attacked, ExpeditionChanged,
+	// MatchCall and Tournament. It must return promptly.
 	OnNotice func(*pb.ServerMessage)
 }
 
@@ -57,6 +57,8 @@ type Client struct {
 	Modes      matchdv1connect.ModeServiceClient
 	Expedition matchdv1connect.ExpeditionServiceClient
 	Ranking    matchdv1connect.RankingServiceClient
+	// Tournaments calls a player with a MatchCall notice, which ReadyUp answers.
+	Tournaments matchdv1connect.TournamentServiceClient
 	// Admin makes its calls with Options.AdminKey. See also [NewAdmin].
 	Admin matchdv1connect.AdminServiceClient
 
@@ -72,6 +74,7 @@ type Client struct {
 	token       atomic.Pointer[string]
 	ws          atomic.Pointer[websocket.Conn]
 	room        atomic.Pointer[Room]
+	following   atomic.Pointer[pb.FollowTournament]
 	roundTripNs atomic.Int64
 	requestIDs  atomic.Uint32
 	// matched holds the latest room that the player was called to.
@@ -103,6 +106,7 @@ func Connect(ctx context.Context, serverURL string, options Options) (*Client, e
 	c.Modes = matchdv1connect.NewModeServiceClient(options.HTTPClient, c.url, calls)
 	c.Expedition = matchdv1connect.NewExpeditionServiceClient(options.HTTPClient, c.url, calls)
 	c.Ranking = matchdv1connect.NewRankingServiceClient(options.HTTPClient, c.url, calls)
+	c.Tournaments = matchdv1connect.NewTournamentServiceClient(options.HTTPClient, c.url, calls)
 	c.Admin = NewAdmin(c.url, options.AdminKey, options.HTTPClient)
 
 	if err := c.signIn(ctx); err != nil {

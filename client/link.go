@@ -79,6 +79,7 @@ func (c *Client) stayConnected(ws *websocket.Conn) error {
 		}
 		c.ws.Store(ws)
 		c.callTo(signedIn.GetLiveRoomId())
+		c.sendFollowing()
 		if room := c.room.Load(); room != nil {
 			room.enter()
 		}
@@ -153,7 +154,7 @@ func (c *Client) dispatch(message *pb.ServerMessage) {
 	case *pb.ServerMessage_Pong:
 		c.roundTripNs.Store(int64(time.Duration(c.microseconds()-kind.Pong.GetId()) * time.Microsecond))
 	case *pb.ServerMessage_QueueStatus, *pb.ServerMessage_Matched, *pb.ServerMessage_RematchOffered,
-		*pb.ServerMessage_Settled, *pb.ServerMessage_Attacked, *pb.ServerMessage_ExpeditionChanged:
+		*pb.ServerMessage_Settled, *pb.ServerMessage_Attacked, *pb.ServerMessage_MatchCall, *pb.ServerMessage_Tournament, *pb.ServerMessage_ExpeditionChanged:
 		c.notice(message)
 	default:
 		if c.refuseTicket(message.GetError()) {

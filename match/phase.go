@@ -20,7 +20,7 @@ func (r *Room) keepDeadlines(now time.Duration) {
 	case !r.began && (r.everySeat(r.present) || r.spec.Skipped || r.spec.Binding && now >= r.joinEnds):
 		r.began, r.gathered = true, true
 		r.save(now)
-	case r.began && (r.rules.PlaysOn || !r.everySeat(r.botOrAbsent)):
+	case r.began && (r.rules.PlaysOn || r.everySeat(r.present) || !r.everySeat(r.botOrAbsent)):
 		r.gathered, r.countdownEnds = true, now+r.host.scaled(countdown)
 	case now < r.joinEnds:
 	case r.began:

@@ -130,7 +130,7 @@ func (r *Room) requestPace(i int, pace pb.Pace, now time.Duration) error {
 		return pb.Errorf(pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT, "%d is not a pace", pace)
 	case !r.rules.Paced:
 		return refused(errors.New("this game has one pace"))
-	case !r.everySeat(func(other int) bool { return other == i || r.isBot(other) }):
+	case r.spec.Room.GetTournamentId() != "", !r.everySeat(func(other int) bool { return other == i || r.isBot(other) }):
 		return refused(errors.New("only a solo match can change its pace"))
 	}
 	r.setPace(pace, now)

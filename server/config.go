@@ -48,6 +48,8 @@ type Config struct {
 	JWTIssuer, JWTAudience string
 	// Origins lists the web origins, beside the server's own, whose pages may use it. One may hold a "*".
 	Origins []string
+	// PublicURL is where players reach the server, and the base of every link that it makes.
+	PublicURL string
 
 	// MaxSpectators is for each room.
 	MaxRooms, MaxConnections, MaxSpectators int
@@ -104,6 +106,12 @@ func (c *Config) complete() error {
 	c.AdvertiseURL = strings.TrimSuffix(c.AdvertiseURL, "/")
 	if u, err := url.Parse(c.AdvertiseURL); c.AdvertiseURL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
 		return fmt.Errorf("the address to advertise must look like http://10.0.0.5:8080, not %q", c.AdvertiseURL)
+	}
+	if c.PublicURL = strings.TrimRight(c.PublicURL, "/"); c.PublicURL != "" {
+		u, err := url.Parse(c.PublicURL)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.ContainsAny(c.PublicURL, "?#") {
+			return fmt.Errorf("the public URL must look like https://play.example, not %q", c.PublicURL)
+		}
 	}
 	for _, origin := range c.Origins {
 		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host) {

@@ -35,6 +35,7 @@ import (
 	"github.com/matchd/matchd/lobby/notice"
 	"github.com/matchd/matchd/lobby/queue"
 	"github.com/matchd/matchd/lobby/seating"
+	"github.com/matchd/matchd/lobby/tournament"
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/match"
 )
@@ -55,6 +56,7 @@ type Server struct {
 	metrics      *prometheus.Registry
 	node         *cluster.Node
 	progress     progression
+	tournaments  *tournament.Tournaments
 	hub          *socket.Hub
 	house        *bots.House
 	http         *http.Server
@@ -105,7 +107,13 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	s.progress = s.newProgression(config, seats)
 	queues := queue.New(st, seats, s.node, scale, log)
 	s.metrics.MustRegister(queues.Collectors()...)
-	sessions := session.New(session.Services{Auth: s.auth, Accounts: s.progress.Accounts, Node: s.node, Seating: seats, Queues: queues, Log: log}, scale)
+	s.tournaments = tournament.New(tournament.Config{
+		Store: st, Rooms: s.node, Seating: seats, Queues: queues, Profiles: s.progress.Profiles,
+		PublicURL: config.PublicURL, TimeScale: scale, Log: log,
+	})
+	sessions := session.New(session.Services{
+		Auth: s.auth, Accounts: s.progress.Accounts, Node: s.node, Seating: seats, Queues: queues, Tournaments: s.tournaments, Log: log,
+	}, scale)
 
 	mux, origins := http.NewServeMux(), newOrigins(config.Origins)
 	s.hub = socket.NewHub(socket.Config{
@@ -113,8 +121,8 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	})
 	s.route(mux, sessions)
 	api.Register(mux, api.Services{
-		Progression: s.progress.Progression,
-		Auth:        s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
+		Progression: s.progress.Progression, Tournaments: s.tournaments,
+		Auth: s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
 		Catalog: battle.DescribeCatalog(config.Catalog), Log: log,
 	}, scale)
 	s.http = &http.Server{
@@ -152,11 +160,16 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	err = s.node.Start(ctx, cluster.Hooks{
 		SeatBots: s.house.Seat, SendAway: s.hub.SendAway,
 		Settle: func(ctx context.Context, ended *records.Room) error {
-			return errors.Join(seats.Release(ctx, ended.GetRoom()), s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended))
+			// The bracket goes first, as its next room waits for it.
+			return errors.Join(s.tournaments.Settle(ctx, ended), seats.Release(ctx, ended.GetRoom()),
+				s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended))
 		},
 	})
 	if err != nil {
 		return fmt.Errorf("take this node's lease: %w", err)
+	}
+	if err := s.tournaments.Start(ctx); err != nil {
+		return fmt.Errorf("take up the tournaments: %w", err)
 	}
 	pairing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var paired sync.WaitGroup
@@ -197,6 +210,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	closeStore := sync.OnceValue(s.store.Close)
 	defer context.AfterFunc(ctx, func() { _ = closeStore() })()
 	s.stopQueues()
+	s.tournaments.Stop()
 	stored := s.node.Shutdown(ctx)
 	if s.http.Shutdown(ctx) != nil {
 		_ = s.http.Close() // Requests that are still running lose their connections.

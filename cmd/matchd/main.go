@@ -14,16 +14,18 @@ import (
 	"github.com/matchd/matchd/internal/commands/bench"
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/replayfile"
+	"github.com/matchd/matchd/internal/commands/tournament"
 	"github.com/matchd/matchd/server"
 )
 
 type commandLine struct {
 	JSON bool `help:"Print one JSON object in place of text."`
 
-	Serve  serveCommand        `cmd:"" default:"withargs" help:"Run the server."`
-	Bench  bench.Command       `cmd:"" help:"Fill a server with bot rooms and spectators, and report."`
-	Sim    simCommands         `cmd:"" help:"Run a game's rules from a file, with no server."`
-	Replay replayfile.Commands `cmd:"" help:"Check or read a replay file."`
+	Serve      serveCommand        `cmd:"" default:"withargs" help:"Run the server."`
+	Bench      bench.Command       `cmd:"" help:"Fill a server with bot rooms and spectators, and report."`
+	Tournament tournament.Commands `cmd:"" help:"Organise a tournament."`
+	Sim        simCommands         `cmd:"" help:"Run a game's rules from a file, with no server."`
+	Replay     replayfile.Commands `cmd:"" help:"Check or read a replay file."`
 }
 
 func main() {

@@ -34,6 +34,7 @@ type serveCommand struct {
 	Expedition string `placeholder:"FILE" help:"Expedition stages and modules to use in place of the built-in ones."`
 	SeasonDays int    `default:"90" help:"The length of each season that starts from now on."`
 
+	PublicURL    string   `name:"public-url" placeholder:"URL" help:"Where players reach the server: the base of shared links (default: the listen address)."`
 	Origins      []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
 	JWTPublicKey string   `name:"jwt-public-key" placeholder:"FILE" help:"Accept a studio's JWTs, signed with the keys in this PEM file."`
 	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
@@ -70,6 +71,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
 	defer listener.Close()
 	addr := listener.Addr().(*net.TCPAddr)
 	config.AdvertiseURL = cmp.Or(c.Advertise, advertised(addr))
+	config.PublicURL = cmp.Or(c.PublicURL, localURL(addr))
 	s, err := server.New(ctx, config)
 	if err != nil {
 		return err
@@ -141,17 +143,22 @@ func newLogger(out *console.Console, level zapcore.Level) *zap.Logger {
 	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(out.Err)), level))
 }
 
-func (c *serveCommand) announce(out *console.Console, addr *net.TCPAddr, adminKeyFile string) error {
+// localURL is how this machine reaches a listener.
+func localURL(addr *net.TCPAddr) string {
 	reachable := *addr
 	if addr.IP.IsUnspecified() {
 		reachable.IP = net.IPv4(127, 0, 0, 1)
 	}
+	return "http://" + reachable.String()
+}
+
+func (c *serveCommand) announce(out *console.Console, addr *net.TCPAddr, adminKeyFile string) error {
 	started := struct {
 		URL          string `json:"url"`
 		Listen       string `json:"listen"`
 		Store        string `json:"store"`
 		AdminKeyFile string `json:"admin_key_file"`
-	}{"http://" + reachable.String(), addr.String(), "bbolt", adminKeyFile}
+	}{localURL(addr), addr.String(), "bbolt", adminKeyFile}
 	kept := "bbolt, in " + c.Data
 	if c.Redis != "" {
 		started.Store, kept = "redis", "Redis"

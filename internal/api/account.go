@@ -15,6 +15,7 @@ type callerKey struct{}
 
 // A caller is who made a call. Only a call that needs a player reads their profile, or fails for err.
 type caller struct {
+	token    string
 	identity auth.Identity
 	err      error
 	admin    bool

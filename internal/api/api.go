@@ -25,6 +25,7 @@ import (
 	"github.com/matchd/matchd/lobby/ranking"
 	"github.com/matchd/matchd/lobby/season"
 	"github.com/matchd/matchd/lobby/seating"
+	"github.com/matchd/matchd/lobby/tournament"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 	"github.com/matchd/matchd/proto/matchd/v1/matchdv1connect"
 )
@@ -40,11 +41,12 @@ const (
 // Services is what the handlers call on.
 type Services struct {
 	Progression
-	Auth    *auth.Authority
-	Games   *registry.Games
-	Node    *cluster.Node
-	Seating *seating.Seating
-	Invites *invite.Invites
+	Auth        *auth.Authority
+	Games       *registry.Games
+	Node        *cluster.Node
+	Seating     *seating.Seating
+	Invites     *invite.Invites
+	Tournaments *tournament.Tournaments
 	// Catalog is the battle's skills and creatures.
 	Catalog *pb.GetCatalogResponse
 	Log     *zap.Logger
@@ -88,6 +90,7 @@ func Register(mux *http.ServeMux, services Services, timeScale float64) {
 	mux.Handle(matchdv1connect.NewExpeditionServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewRankingServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewAdminServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewTournamentServiceHandler(h, options, connect.WithReadMaxBytes(maxTournamentRequestBytes)))
 	mux.HandleFunc("GET /replays/{room}", h.downloadReplay)
 }
 
@@ -114,7 +117,7 @@ func (h *handlers) intercept(next connect.UnaryFunc) connect.UnaryFunc {
 // admit notes who is calling, and counts the call against their limit.
 func (h *handlers) admit(ctx context.Context, header http.Header, peer string) (context.Context, error) {
 	token := BearerToken(header)
-	who := &caller{admin: h.Auth.IsAdmin(token), open: h.Accounts.Open}
+	who := &caller{token: token, admin: h.Auth.IsAdmin(token), open: h.Accounts.Open}
 	if token == "" || who.admin {
 		who.err = pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED, `this call needs a player's "Authorization: Bearer <token>"`)
 	} else {
@@ -147,6 +150,7 @@ var connectCodes = map[pb.ErrorCode]connect.Code{
 	pb.ErrorCode_ERROR_CODE_UNAVAILABLE:      connect.CodeUnavailable,
 	pb.ErrorCode_ERROR_CODE_NOT_SEATED:       connect.CodePermissionDenied,
 	pb.ErrorCode_ERROR_CODE_ADMIN_ONLY:       connect.CodePermissionDenied,
+	pb.ErrorCode_ERROR_CODE_ORGANISER_ONLY:   connect.CodePermissionDenied,
 	pb.ErrorCode_ERROR_CODE_WRONG_SLOT:       connect.CodeInvalidArgument,
 	pb.ErrorCode_ERROR_CODE_SELF_ATTACK:      connect.CodeInvalidArgument,
 }

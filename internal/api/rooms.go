@@ -38,7 +38,7 @@ func (h *handlers) ListRooms(ctx context.Context, request *pb.ListRoomsRequest) 
 }
 
 func (h *handlers) GetResult(ctx context.Context, request *pb.GetResultRequest) (*pb.GetResultResponse, error) {
-	record, err := h.Node.Ended(ctx, request.GetRoomId())
+	record, err := h.Node.Ended(ctx, request.GetRoomId(), h.insider(ctx))
 	return &pb.GetResultResponse{Room: record.GetRoom(), Result: record.GetResult()}, err
 }
 
@@ -75,7 +75,7 @@ func (h *handlers) downloadReplay(w http.ResponseWriter, r *http.Request) {
 
 // recorded returns the record of a room that has a replay.
 func (h *handlers) recorded(ctx context.Context, roomID string) (*records.Room, error) {
-	record, err := h.Node.Ended(ctx, roomID)
+	record, err := h.Node.Ended(ctx, roomID, h.insider(ctx))
 	if err == nil && len(record.GetReplay()) == 0 {
 		err = pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_FOUND,
 			"this %s has no replay: only a battle that was played to its result is recorded", record.GetRoom().GetGame())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
-	"time"
 
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/seating"
@@ -26,7 +25,7 @@ type way struct {
 	watchKey string
 }
 
-func (n *Node) find(ctx context.Context, id string) (way, error) {
+func (n *Node) find(ctx context.Context, id string, insider Insider) (way, error) {
 	if n.cutOff.Load() {
 		return way{}, pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "this server has lost its store")
 	}
@@ -41,15 +40,13 @@ func (n *Node) find(ctx context.Context, id string) (way, error) {
 		return way{}, errNoRoom(id)
 	}
 	// A room with a delay stays open to spectators until their picture has reached its end.
-	delay := time.Duration(record.GetSpectatorDelayMs()) * time.Millisecond
-	result := record.GetResult()
-	if result == nil || delay > 0 && time.Since(time.UnixMilli(result.GetEndedAtMs())) < delay {
+	if !endedFor(record, insider) {
 		url, err := n.urlOf(ctx, record.GetOwner())
 		if err != nil || url != "" {
 			return way{url: url, room: record.GetRoom(), watchKey: record.GetWatchKey()}, err
 		}
 	}
-	if result != nil {
+	if endedFor(record, insider) {
 		return way{}, pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_ENDED, "the room has ended")
 	}
 	return way{}, errBetweenOwners()
@@ -65,7 +62,7 @@ func errNotSeated() error {
 
 // Join takes a player's seat, wherever the room runs. Leave is called first, once it looks possible.
 func (n *Node) Join(ctx context.Context, roomID, playerID string, link match.Link, leave func()) (Member, error) {
-	w, err := n.find(ctx, roomID)
+	w, err := n.find(ctx, roomID, seatedAs(playerID))
 	if errors.Is(err, store.ErrUnavailable) {
 		// Rounds play on without the store, so a player who drops must be able to get back to theirs.
 		leave()
@@ -90,7 +87,7 @@ func (n *Node) Join(ctx context.Context, roomID, playerID string, link match.Lin
 
 // Watch adds a spectator, wherever the room runs. Leave is called first, once it looks possible.
 func (n *Node) Watch(ctx context.Context, watch *pb.Watch, link match.Link, leave func()) (Member, error) {
-	w, err := n.find(ctx, watch.GetRoomId())
+	w, err := n.find(ctx, watch.GetRoomId(), outsider)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (n *Node) List(ctx context.Context, game string, rank, limit int) (rooms []
 	found, err := n.store.Get(ctx, keys...)
 	for _, stored := range found {
 		// One record that cannot be read does not hide the others.
-		if record, err := n.rooms.Decode(stored); err == nil && record.GetRoom() != nil && record.GetResult() == nil {
+		if record, err := n.rooms.Decode(stored); err == nil && record.GetRoom() != nil && looksLive(record) {
 			rooms = append(rooms, &pb.LiveRoom{Room: record.GetRoom(), Spectators: n.spectators(stored.Key.ID)})
 		}
 	}

@@ -146,13 +146,13 @@ func (n *Node) Lookup(ctx context.Context, id string) (*records.Room, error) {
 }
 
 // Ended returns the record of a room that has its result, or says why there is none.
-func (n *Node) Ended(ctx context.Context, id string) (*records.Room, error) {
+func (n *Node) Ended(ctx context.Context, id string, insider Insider) (*records.Room, error) {
 	switch record, err := n.Lookup(ctx, id); {
 	case err != nil:
 		return nil, err
 	case record == nil:
 		return nil, errNoRoom(id)
-	case record.GetResult() == nil:
+	case !endedFor(record, insider):
 		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_FOUND, "the room is still live")
 	default:
 		return record, nil

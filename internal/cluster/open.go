@@ -104,11 +104,12 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 	rules := game.Rules()
 	room := &pb.Room{
 		Id: request.RoomID, Game: rules.Name, RulesVersion: rules.Version, ContentHash: rules.ContentHash,
-		Origin: request.Origin, OpenedAtMs: time.Now().UnixMilli(),
+		Origin: request.Origin, OpenedAtMs: time.Now().UnixMilli(), TournamentId: request.TournamentID,
 	}
 	record := &records.Room{
 		Room: room, Generation: 1, Options: request.Options, Binding: request.Binding, Skipped: request.Skipped,
-		Setup: &records.Setup{Seed: make([]byte, len(lockstep.Seed{}))},
+		SpectatorDelayMs: uint32(request.SpectatorDelay.Milliseconds()),
+		Setup:            &records.Setup{Seed: make([]byte, len(lockstep.Seed{}))},
 	}
 	_, _ = rand.Read(record.GetSetup().GetSeed()) // It never fails.
 	if request.Origin == pb.Origin_ORIGIN_PRACTICE {

@@ -105,7 +105,7 @@ func (s service) CheckLease(context.Context, *records.CheckLeaseRequest) (*recor
 
 // CloseRoom ends a live room as no contest, on whichever node runs it.
 func (n *Node) CloseRoom(ctx context.Context, id, reason string) error {
-	w, err := n.find(ctx, id)
+	w, err := n.find(ctx, id, outsider)
 	if err != nil {
 		return err
 	}

@@ -76,6 +76,12 @@ func (n *Node) settle(ctx context.Context, owner string, record *records.Room) e
 	if err := n.hooks.Settle(ctx, record); err != nil {
 		return err
 	}
+	if wait := untilResultIsPublic(record); wait > 0 { // It stays listed, and pending, as long as its picture runs.
+		if owner == n.id {
+			time.AfterFunc(wait, func() { n.queueSettling(record) })
+		}
+		return nil
+	}
 	if err := n.store.Remove(ctx, listedSet, listing(room)); err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ type session struct {
 	// changed wakes the goroutine that holds the ticket, and stopHolding ends it.
 	changed     chan struct{}
 	stopHolding func()
+	// stopFollowing is set while the connection follows a tournament.
+	stopFollowing func()
 
 	mu sync.Mutex
 	// early keeps the notices that came before SignedIn went out.
@@ -102,6 +104,8 @@ func (s *session) request(ctx context.Context, message *pb.ClientMessage) error 
 		return s.dequeue(ctx)
 	case *pb.ClientMessage_Join:
 		return s.join(ctx, kind.Join.GetRoomId())
+	case *pb.ClientMessage_FollowTournament:
+		return s.follow(ctx, kind.FollowTournament)
 	case *pb.ClientMessage_Watch:
 		return s.watch(ctx, kind.Watch)
 	default:
@@ -110,6 +114,7 @@ func (s *session) request(ctx context.Context, message *pb.ClientMessage) error 
 }
 
 func (s *session) end() {
+	s.unfollow()
 	s.leave()
 	if s.releaseTicket(); s.ticket != nil {
 		// Should this fail, the ticket expires.

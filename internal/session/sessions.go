@@ -19,6 +19,7 @@ import (
 	"github.com/matchd/matchd/internal/throttle"
 	"github.com/matchd/matchd/lobby/queue"
 	"github.com/matchd/matchd/lobby/seating"
+	"github.com/matchd/matchd/lobby/tournament"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -38,12 +39,13 @@ const (
 
 // Services is what sessions call on.
 type Services struct {
-	Auth     *auth.Authority
-	Accounts *account.Accounts
-	Node     *cluster.Node
-	Seating  *seating.Seating
-	Queues   *queue.Queues
-	Log      *zap.Logger
+	Auth        *auth.Authority
+	Accounts    *account.Accounts
+	Node        *cluster.Node
+	Seating     *seating.Seating
+	Queues      *queue.Queues
+	Tournaments *tournament.Tournaments
+	Log         *zap.Logger
 }
 
 // Sessions is a node's signed-in connections.

@@ -53,7 +53,8 @@ func counts(p *records.Profile, settlement *pb.Settlement) bool {
 	if origin == pb.Origin_ORIGIN_ASYNC && settlement.GetVerdict() == pb.Verdict_VERDICT_WIN {
 		settlement.Capped = !profile.TakePayout(p, settlement.GetOpponent().GetId(), time.UnixMilli(settlement.GetEndedAtMs()))
 	}
-	return !settlement.GetCapped() && origin != pb.Origin_ORIGIN_INVITE && origin != pb.Origin_ORIGIN_REMATCH
+	return !settlement.GetCapped() && origin != pb.Origin_ORIGIN_INVITE && origin != pb.Origin_ORIGIN_REMATCH &&
+		origin != pb.Origin_ORIGIN_TOURNAMENT
 }
 
 // extend moves a run of wins. A draw leaves it.

@@ -4,10 +4,13 @@ package entrantlist
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/matchd/matchd/internal/auth"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -117,17 +120,13 @@ func readRow(header []string, r row) (entry Entry, err error) {
 	return entry, nil
 }
 
-// readSeed also takes "3.0" and "3,00", as a column of numbers is often saved. Three zeros could be
-// thousands, and are refused.
+// readSeed takes a whole number however a spreadsheet spells it: "3", "3.0", "3,00" or "3E+00".
 func readSeed(cell string) (uint32, error) {
 	if cell == "" {
 		return 0, nil
 	}
-	if i := strings.IndexAny(cell, ".,"); i >= 0 && (cell[i+1:] == "0" || cell[i+1:] == "00") {
-		cell = cell[:i]
-	}
-	seed, err := strconv.ParseUint(cell, 10, 32)
-	if err == nil && seed == 0 {
+	seed, err := strconv.ParseFloat(strings.Replace(width.Fold.String(cell), ",", ".", 1), 64)
+	if err == nil && (seed < 1 || seed > math.MaxUint32 || seed != math.Trunc(seed)) {
 		err = strconv.ErrRange
 	}
 	return uint32(seed), err

@@ -24,16 +24,18 @@ func TestAListAsPeopleSaveItGivesTheSameEntrants(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("name\tseed\r\n김민준\t2\r\nLee, J\t1\r\n=1+1\t\r\n")
 	require.NoError(t, err)
 	for form, file := range map[string]string{
-		"clean":                    clean,
-		"byte-order mark and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":                       strings.ReplaceAll(clean, "\n", "\r"),
-		"Excel's Unicode text":     utf16,
-		"semicolons":               "sep=;\nname;seed\n김민준;2,0\nLee, J;1\n=1+1;\n",
-		"title and empty rows":     "Winter Cup, 2026\n,\n\n" + strings.ReplaceAll(clean, "2\n", "2\n,\n \n"),
-		"order, case and extras":   "Team,SEED, Name ,\nA, 2 ,\u00a0김민준 ,\n\"two\nlines\",1.0, \"Lee, J\",\n,,=1+1",
-		"tabs with an empty cell":  "seed\tname\n2\t김민준\n1\tLee, J\n\t=1+1\n",
-		"decomposed Hangul":        strings.Replace(clean, "김", "\u1100\u1175\u11b7", 1),
-		"Korean headers":           strings.Replace(clean, "name,seed", "이름,시드", 1),
+		"clean":                     clean,
+		"byte-order mark and CRLF":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"a code fence":              "```csv\n" + clean + "```\n",
+		"other spellings of a seed": strings.NewReplacer(",2", ",２", ",1", ",1E+00").Replace(clean),
+		"CR":                        strings.ReplaceAll(clean, "\n", "\r"),
+		"Excel's Unicode text":      utf16,
+		"semicolons":                "sep=;\nname;seed\n김민준;2,0\nLee, J;1\n=1+1;\n",
+		"title and empty rows":      "Winter Cup, 2026\n,\n\n" + strings.ReplaceAll(clean, "2\n", "2\n,\n \n"),
+		"order, case and extras":    "Team,SEED, Name ,\nA, 2 ,\u00a0김민준 ,\n\"two\nlines\",1.0, \"Lee, J\",\n,,=1+1",
+		"tabs with an empty cell":   "seed\tname\n2\t김민준\n1\tLee, J\n\t=1+1\n",
+		"decomposed Hangul":         strings.Replace(clean, "김", "\u1100\u1175\u11b7", 1),
+		"Korean headers":            strings.Replace(clean, "name,seed", "이름,시드", 1),
 	} {
 		entries, err := Read([]byte(file))
 		require.NoError(t, err, form)

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ const advice = "paste the cells, or save the sheet as CSV UTF-8"
 
 // The first bytes of .xlsx and .ods, and of .xls.
 var workbookMarks = []string{"PK\x03\x04", "\xd0\xcf\x11\xe0"}
+
+// codeFence is the line before and after a list that was pasted from a chat.
+var codeFence = regexp.MustCompile("(?m)^```\\w*$")
 
 // decode turns a file into text with "\n" line ends.
 func decode(file []byte) (string, error) {
@@ -33,7 +37,7 @@ func decode(file []byte) (string, error) {
 	if bad := strings.IndexAny(text, "\ufffd\x00"); bad >= 0 {
 		return "", invalid("row %d is not UTF-8 text: %s", 1+strings.Count(text[:bad], "\n"), advice)
 	}
-	return text, nil
+	return codeFence.ReplaceAllString(text, ""), nil
 }
 
 type row struct {

@@ -28,6 +28,8 @@ func (v *Invites) Rematch(ctx context.Context, endedID string, player *pb.Player
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_NOT_SEATED, "you did not play in this room")
 	case ended.GetBinding():
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "this battle has no rematch: start it again as you did before")
+	case room.GetTournamentId() != "":
+		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "a tournament's game has no rematch; make an invite instead")
 	case ended.GetResult() == nil:
 		return "", pb.Errorf(pb.ErrorCode_ERROR_CODE_OUT_OF_ORDER, "the match has not ended")
 	case time.Since(time.UnixMilli(ended.GetResult().GetEndedAtMs())) > Life:

@@ -25,6 +25,9 @@ type Request struct {
 	Entrants []*records.Entrant
 	// Options is the game's own, for the whole match.
 	Options []byte
+	// TournamentID is set for a game of one, whose picture and result reach the public SpectatorDelay late.
+	TournamentID   string
+	SpectatorDelay time.Duration
 	// A Binding battle is played by the AI if its player never joins, and a Skipped one at once.
 	Binding, Skipped bool
 }

@@ -76,6 +76,8 @@ const (
 	ErrorCode_ERROR_CODE_SELF_ATTACK ErrorCode = 25
 	// The idempotency key was used before, for a different request.
 	ErrorCode_ERROR_CODE_KEY_REUSED ErrorCode = 26
+	// Only the tournament's organisers, or the admin, may do that.
+	ErrorCode_ERROR_CODE_ORGANISER_ONLY ErrorCode = 30
 	// An expedition's build has no slot for a new weapon, or a new passive.
 	ErrorCode_ERROR_CODE_SLOTS_FULL ErrorCode = 40
 	// The offer has been claimed or skipped, or the module has reached its top level.
@@ -116,6 +118,7 @@ var (
 		24: "ERROR_CODE_EVENT_CLOSED",
 		25: "ERROR_CODE_SELF_ATTACK",
 		26: "ERROR_CODE_KEY_REUSED",
+		30: "ERROR_CODE_ORGANISER_ONLY",
 		40: "ERROR_CODE_SLOTS_FULL",
 		41: "ERROR_CODE_STALE_CARD",
 		42: "ERROR_CODE_RUN_IN_PROGRESS",
@@ -149,6 +152,7 @@ var (
 		"ERROR_CODE_EVENT_CLOSED":     24,
 		"ERROR_CODE_SELF_ATTACK":      25,
 		"ERROR_CODE_KEY_REUSED":       26,
+		"ERROR_CODE_ORGANISER_ONLY":   30,
 		"ERROR_CODE_SLOTS_FULL":       40,
 		"ERROR_CODE_STALE_CARD":       41,
 		"ERROR_CODE_RUN_IN_PROGRESS":  42,
@@ -344,7 +348,7 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.matchd.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\rR\trequestId*\xf5\x06\n" +
+	"request_id\x18\x03 \x01(\rR\trequestId*\x94\a\n" +
 	"\tErrorCode\x12\x1a\n" +
 	"\x16ERROR_CODE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ERROR_CODE_INTERNAL\x10\x01\x12\x1f\n" +
@@ -373,7 +377,8 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x19ERROR_CODE_CHAPTER_LOCKED\x10\x17\x12\x1b\n" +
 	"\x17ERROR_CODE_EVENT_CLOSED\x10\x18\x12\x1a\n" +
 	"\x16ERROR_CODE_SELF_ATTACK\x10\x19\x12\x19\n" +
-	"\x15ERROR_CODE_KEY_REUSED\x10\x1a\x12\x19\n" +
+	"\x15ERROR_CODE_KEY_REUSED\x10\x1a\x12\x1d\n" +
+	"\x19ERROR_CODE_ORGANISER_ONLY\x10\x1e\x12\x19\n" +
 	"\x15ERROR_CODE_SLOTS_FULL\x10(\x12\x19\n" +
 	"\x15ERROR_CODE_STALE_CARD\x10)\x12\x1e\n" +
 	"\x1aERROR_CODE_RUN_IN_PROGRESS\x10*\x12\x17\n" +

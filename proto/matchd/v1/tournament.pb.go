@@ -341,7 +341,7 @@ type TournamentSettings struct {
 	CheckIn bool `protobuf:"varint,10,opt,name=check_in,json=checkIn,proto3" json:"check_in,omitempty"`
 	// When it starts by itself. 0 waits for an organiser.
 	StartsAtMs int64 `protobuf:"varint,11,opt,name=starts_at_ms,json=startsAtMs,proto3" json:"starts_at_ms,omitempty"`
-	// A battle is played with players' own decks, in place of the shared roster (Game.choices).
+	// A battle is played with players' own decks, in place of the shared roster (BattleService.GetCatalog).
 	OwnDecks bool `protobuf:"varint,12,opt,name=own_decks,json=ownDecks,proto3" json:"own_decks,omitempty"`
 	// Nobody can sign up: entrants come from the organiser's list alone.
 	InviteOnly bool `protobuf:"varint,13,opt,name=invite_only,json=inviteOnly,proto3" json:"invite_only,omitempty"`
@@ -1389,7 +1389,8 @@ func (x *ExportTournamentResponse) GetFileName() string {
 type SignUpRequest struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	TournamentId string                 `protobuf:"bytes,1,opt,name=tournament_id,json=tournamentId,proto3" json:"tournament_id,omitempty"`
-	// One of Game.choices or, with own_decks, a deck as Enqueue names one. Empty for the default.
+	// One of Game.choices. For the battle, the name of a creature in GetCatalogResponse.roster or, with
+	// own_decks, of one of the player's decks. Empty for the default.
 	Choice        string `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

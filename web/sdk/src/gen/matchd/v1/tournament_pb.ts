@@ -172,7 +172,7 @@ export type TournamentSettings = Message<"matchd.v1.TournamentSettings"> & {
   startsAtMs: bigint;
 
   /**
-   * A battle is played with players' own decks, in place of the shared roster (Game.choices).
+   * A battle is played with players' own decks, in place of the shared roster (BattleService.GetCatalog).
    *
    * @generated from field: bool own_decks = 12;
    */
@@ -661,7 +661,8 @@ export type SignUpRequest = Message<"matchd.v1.SignUpRequest"> & {
   tournamentId: string;
 
   /**
-   * One of Game.choices or, with own_decks, a deck as Enqueue names one. Empty for the default.
+   * One of Game.choices. For the battle, the name of a creature in GetCatalogResponse.roster or, with
+   * own_decks, of one of the player's decks. Empty for the default.
    *
    * @generated from field: string choice = 2;
    */
