@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"connectrpc.com/connect"
@@ -65,6 +66,8 @@ type Progression struct {
 type handlers struct {
 	Services
 	byAccount, byAddress *throttle.Buckets
+	// staging makes spectators who all find the server empty share one bot match.
+	staging sync.Mutex
 }
 
 // Register adds the routes. A faster game takes calls faster, so timeScale raises their limit.

@@ -791,6 +791,94 @@ func (x *StartPracticeResponse) GetRoomId() string {
 	return ""
 }
 
+type FindMatchToWatchRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Game          string                 `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FindMatchToWatchRequest) Reset() {
+	*x = FindMatchToWatchRequest{}
+	mi := &file_matchd_v1_lobby_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FindMatchToWatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FindMatchToWatchRequest) ProtoMessage() {}
+
+func (x *FindMatchToWatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_lobby_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FindMatchToWatchRequest.ProtoReflect.Descriptor instead.
+func (*FindMatchToWatchRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_lobby_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *FindMatchToWatchRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+type FindMatchToWatchResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FindMatchToWatchResponse) Reset() {
+	*x = FindMatchToWatchResponse{}
+	mi := &file_matchd_v1_lobby_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FindMatchToWatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FindMatchToWatchResponse) ProtoMessage() {}
+
+func (x *FindMatchToWatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_lobby_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FindMatchToWatchResponse.ProtoReflect.Descriptor instead.
+func (*FindMatchToWatchResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_lobby_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *FindMatchToWatchResponse) GetRoomId() string {
+	if x != nil {
+		return x.RoomId
+	}
+	return ""
+}
+
 var File_matchd_v1_lobby_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_lobby_proto_rawDesc = "" +
@@ -837,7 +925,11 @@ const file_matchd_v1_lobby_proto_rawDesc = "" +
 	"\x03bot\x18\x02 \x01(\tR\x03bot\x12\x14\n" +
 	"\x05drill\x18\x03 \x01(\tR\x05drill\"0\n" +
 	"\x15StartPracticeResponse\x12\x17\n" +
-	"\aroom_id\x18\x01 \x01(\tR\x06roomId2\xa8\x04\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId\"-\n" +
+	"\x17FindMatchToWatchRequest\x12\x12\n" +
+	"\x04game\x18\x01 \x01(\tR\x04game\"3\n" +
+	"\x18FindMatchToWatchResponse\x12\x17\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId2\x85\x05\n" +
 	"\fLobbyService\x12K\n" +
 	"\tListGames\x12\x1b.matchd.v1.ListGamesRequest\x1a\x1c.matchd.v1.ListGamesResponse\"\x03\x90\x02\x01\x12Q\n" +
 	"\vGetLiveRoom\x12\x1d.matchd.v1.GetLiveRoomRequest\x1a\x1e.matchd.v1.GetLiveRoomResponse\"\x03\x90\x02\x01\x12O\n" +
@@ -845,7 +937,8 @@ const file_matchd_v1_lobby_proto_rawDesc = "" +
 	"\fAcceptInvite\x12\x1e.matchd.v1.AcceptInviteRequest\x1a\x1f.matchd.v1.AcceptInviteResponse\x12@\n" +
 	"\aRematch\x12\x19.matchd.v1.RematchRequest\x1a\x1a.matchd.v1.RematchResponse\x12@\n" +
 	"\aPlayBot\x12\x19.matchd.v1.PlayBotRequest\x1a\x1a.matchd.v1.PlayBotResponse\x12R\n" +
-	"\rStartPractice\x12\x1f.matchd.v1.StartPracticeRequest\x1a .matchd.v1.StartPracticeResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\rStartPractice\x12\x1f.matchd.v1.StartPracticeRequest\x1a .matchd.v1.StartPracticeResponse\x12[\n" +
+	"\x10FindMatchToWatch\x12\".matchd.v1.FindMatchToWatchRequest\x1a#.matchd.v1.FindMatchToWatchResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_lobby_proto_rawDescOnce sync.Once
@@ -859,23 +952,25 @@ func file_matchd_v1_lobby_proto_rawDescGZIP() []byte {
 	return file_matchd_v1_lobby_proto_rawDescData
 }
 
-var file_matchd_v1_lobby_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_matchd_v1_lobby_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_matchd_v1_lobby_proto_goTypes = []any{
-	(*ListGamesRequest)(nil),      // 0: matchd.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),     // 1: matchd.v1.ListGamesResponse
-	(*Game)(nil),                  // 2: matchd.v1.Game
-	(*GetLiveRoomRequest)(nil),    // 3: matchd.v1.GetLiveRoomRequest
-	(*GetLiveRoomResponse)(nil),   // 4: matchd.v1.GetLiveRoomResponse
-	(*CreateInviteRequest)(nil),   // 5: matchd.v1.CreateInviteRequest
-	(*CreateInviteResponse)(nil),  // 6: matchd.v1.CreateInviteResponse
-	(*AcceptInviteRequest)(nil),   // 7: matchd.v1.AcceptInviteRequest
-	(*AcceptInviteResponse)(nil),  // 8: matchd.v1.AcceptInviteResponse
-	(*RematchRequest)(nil),        // 9: matchd.v1.RematchRequest
-	(*RematchResponse)(nil),       // 10: matchd.v1.RematchResponse
-	(*PlayBotRequest)(nil),        // 11: matchd.v1.PlayBotRequest
-	(*PlayBotResponse)(nil),       // 12: matchd.v1.PlayBotResponse
-	(*StartPracticeRequest)(nil),  // 13: matchd.v1.StartPracticeRequest
-	(*StartPracticeResponse)(nil), // 14: matchd.v1.StartPracticeResponse
+	(*ListGamesRequest)(nil),         // 0: matchd.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),        // 1: matchd.v1.ListGamesResponse
+	(*Game)(nil),                     // 2: matchd.v1.Game
+	(*GetLiveRoomRequest)(nil),       // 3: matchd.v1.GetLiveRoomRequest
+	(*GetLiveRoomResponse)(nil),      // 4: matchd.v1.GetLiveRoomResponse
+	(*CreateInviteRequest)(nil),      // 5: matchd.v1.CreateInviteRequest
+	(*CreateInviteResponse)(nil),     // 6: matchd.v1.CreateInviteResponse
+	(*AcceptInviteRequest)(nil),      // 7: matchd.v1.AcceptInviteRequest
+	(*AcceptInviteResponse)(nil),     // 8: matchd.v1.AcceptInviteResponse
+	(*RematchRequest)(nil),           // 9: matchd.v1.RematchRequest
+	(*RematchResponse)(nil),          // 10: matchd.v1.RematchResponse
+	(*PlayBotRequest)(nil),           // 11: matchd.v1.PlayBotRequest
+	(*PlayBotResponse)(nil),          // 12: matchd.v1.PlayBotResponse
+	(*StartPracticeRequest)(nil),     // 13: matchd.v1.StartPracticeRequest
+	(*StartPracticeResponse)(nil),    // 14: matchd.v1.StartPracticeResponse
+	(*FindMatchToWatchRequest)(nil),  // 15: matchd.v1.FindMatchToWatchRequest
+	(*FindMatchToWatchResponse)(nil), // 16: matchd.v1.FindMatchToWatchResponse
 }
 var file_matchd_v1_lobby_proto_depIdxs = []int32{
 	2,  // 0: matchd.v1.ListGamesResponse.games:type_name -> matchd.v1.Game
@@ -886,15 +981,17 @@ var file_matchd_v1_lobby_proto_depIdxs = []int32{
 	9,  // 5: matchd.v1.LobbyService.Rematch:input_type -> matchd.v1.RematchRequest
 	11, // 6: matchd.v1.LobbyService.PlayBot:input_type -> matchd.v1.PlayBotRequest
 	13, // 7: matchd.v1.LobbyService.StartPractice:input_type -> matchd.v1.StartPracticeRequest
-	1,  // 8: matchd.v1.LobbyService.ListGames:output_type -> matchd.v1.ListGamesResponse
-	4,  // 9: matchd.v1.LobbyService.GetLiveRoom:output_type -> matchd.v1.GetLiveRoomResponse
-	6,  // 10: matchd.v1.LobbyService.CreateInvite:output_type -> matchd.v1.CreateInviteResponse
-	8,  // 11: matchd.v1.LobbyService.AcceptInvite:output_type -> matchd.v1.AcceptInviteResponse
-	10, // 12: matchd.v1.LobbyService.Rematch:output_type -> matchd.v1.RematchResponse
-	12, // 13: matchd.v1.LobbyService.PlayBot:output_type -> matchd.v1.PlayBotResponse
-	14, // 14: matchd.v1.LobbyService.StartPractice:output_type -> matchd.v1.StartPracticeResponse
-	8,  // [8:15] is the sub-list for method output_type
-	1,  // [1:8] is the sub-list for method input_type
+	15, // 8: matchd.v1.LobbyService.FindMatchToWatch:input_type -> matchd.v1.FindMatchToWatchRequest
+	1,  // 9: matchd.v1.LobbyService.ListGames:output_type -> matchd.v1.ListGamesResponse
+	4,  // 10: matchd.v1.LobbyService.GetLiveRoom:output_type -> matchd.v1.GetLiveRoomResponse
+	6,  // 11: matchd.v1.LobbyService.CreateInvite:output_type -> matchd.v1.CreateInviteResponse
+	8,  // 12: matchd.v1.LobbyService.AcceptInvite:output_type -> matchd.v1.AcceptInviteResponse
+	10, // 13: matchd.v1.LobbyService.Rematch:output_type -> matchd.v1.RematchResponse
+	12, // 14: matchd.v1.LobbyService.PlayBot:output_type -> matchd.v1.PlayBotResponse
+	14, // 15: matchd.v1.LobbyService.StartPractice:output_type -> matchd.v1.StartPracticeResponse
+	16, // 16: matchd.v1.LobbyService.FindMatchToWatch:output_type -> matchd.v1.FindMatchToWatchResponse
+	9,  // [9:17] is the sub-list for method output_type
+	1,  // [1:9] is the sub-list for method input_type
 	1,  // [1:1] is the sub-list for extension type_name
 	1,  // [1:1] is the sub-list for extension extendee
 	0,  // [0:1] is the sub-list for field type_name
@@ -911,7 +1008,7 @@ func file_matchd_v1_lobby_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_v1_lobby_proto_rawDesc), len(file_matchd_v1_lobby_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

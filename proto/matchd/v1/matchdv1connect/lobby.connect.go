@@ -51,6 +51,9 @@ const (
 	// LobbyServiceStartPracticeProcedure is the fully-qualified name of the LobbyService's
 	// StartPractice RPC.
 	LobbyServiceStartPracticeProcedure = "/matchd.v1.LobbyService/StartPractice"
+	// LobbyServiceFindMatchToWatchProcedure is the fully-qualified name of the LobbyService's
+	// FindMatchToWatch RPC.
+	LobbyServiceFindMatchToWatchProcedure = "/matchd.v1.LobbyService/FindMatchToWatch"
 )
 
 // LobbyServiceClient is a client for the matchd.v1.LobbyService service.
@@ -68,6 +71,8 @@ type LobbyServiceClient interface {
 	PlayBot(context.Context, *v1.PlayBotRequest) (*v1.PlayBotResponse, error)
 	// StartPractice opens an unlisted duel against a bot or a dummy, which waits for its player.
 	StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error)
+	// FindMatchToWatch names a game's newest live room. If there is none, it opens one between bots.
+	FindMatchToWatch(context.Context, *v1.FindMatchToWatchRequest) (*v1.FindMatchToWatchResponse, error)
 }
 
 // NewLobbyServiceClient constructs a client for the matchd.v1.LobbyService service. By default, it
@@ -125,18 +130,25 @@ func NewLobbyServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(lobbyServiceMethods.ByName("StartPractice")),
 			connect.WithClientOptions(opts...),
 		),
+		findMatchToWatch: connect.NewClient[v1.FindMatchToWatchRequest, v1.FindMatchToWatchResponse](
+			httpClient,
+			baseURL+LobbyServiceFindMatchToWatchProcedure,
+			connect.WithSchema(lobbyServiceMethods.ByName("FindMatchToWatch")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // lobbyServiceClient implements LobbyServiceClient.
 type lobbyServiceClient struct {
-	listGames     *connect.Client[v1.ListGamesRequest, v1.ListGamesResponse]
-	getLiveRoom   *connect.Client[v1.GetLiveRoomRequest, v1.GetLiveRoomResponse]
-	createInvite  *connect.Client[v1.CreateInviteRequest, v1.CreateInviteResponse]
-	acceptInvite  *connect.Client[v1.AcceptInviteRequest, v1.AcceptInviteResponse]
-	rematch       *connect.Client[v1.RematchRequest, v1.RematchResponse]
-	playBot       *connect.Client[v1.PlayBotRequest, v1.PlayBotResponse]
-	startPractice *connect.Client[v1.StartPracticeRequest, v1.StartPracticeResponse]
+	listGames        *connect.Client[v1.ListGamesRequest, v1.ListGamesResponse]
+	getLiveRoom      *connect.Client[v1.GetLiveRoomRequest, v1.GetLiveRoomResponse]
+	createInvite     *connect.Client[v1.CreateInviteRequest, v1.CreateInviteResponse]
+	acceptInvite     *connect.Client[v1.AcceptInviteRequest, v1.AcceptInviteResponse]
+	rematch          *connect.Client[v1.RematchRequest, v1.RematchResponse]
+	playBot          *connect.Client[v1.PlayBotRequest, v1.PlayBotResponse]
+	startPractice    *connect.Client[v1.StartPracticeRequest, v1.StartPracticeResponse]
+	findMatchToWatch *connect.Client[v1.FindMatchToWatchRequest, v1.FindMatchToWatchResponse]
 }
 
 // ListGames calls matchd.v1.LobbyService.ListGames.
@@ -202,6 +214,15 @@ func (c *lobbyServiceClient) StartPractice(ctx context.Context, req *v1.StartPra
 	return nil, err
 }
 
+// FindMatchToWatch calls matchd.v1.LobbyService.FindMatchToWatch.
+func (c *lobbyServiceClient) FindMatchToWatch(ctx context.Context, req *v1.FindMatchToWatchRequest) (*v1.FindMatchToWatchResponse, error) {
+	response, err := c.findMatchToWatch.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // LobbyServiceHandler is an implementation of the matchd.v1.LobbyService service.
 type LobbyServiceHandler interface {
 	ListGames(context.Context, *v1.ListGamesRequest) (*v1.ListGamesResponse, error)
@@ -217,6 +238,8 @@ type LobbyServiceHandler interface {
 	PlayBot(context.Context, *v1.PlayBotRequest) (*v1.PlayBotResponse, error)
 	// StartPractice opens an unlisted duel against a bot or a dummy, which waits for its player.
 	StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error)
+	// FindMatchToWatch names a game's newest live room. If there is none, it opens one between bots.
+	FindMatchToWatch(context.Context, *v1.FindMatchToWatchRequest) (*v1.FindMatchToWatchResponse, error)
 }
 
 // NewLobbyServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -270,6 +293,12 @@ func NewLobbyServiceHandler(svc LobbyServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(lobbyServiceMethods.ByName("StartPractice")),
 		connect.WithHandlerOptions(opts...),
 	)
+	lobbyServiceFindMatchToWatchHandler := connect.NewUnaryHandlerSimple(
+		LobbyServiceFindMatchToWatchProcedure,
+		svc.FindMatchToWatch,
+		connect.WithSchema(lobbyServiceMethods.ByName("FindMatchToWatch")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/matchd.v1.LobbyService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case LobbyServiceListGamesProcedure:
@@ -286,6 +315,8 @@ func NewLobbyServiceHandler(svc LobbyServiceHandler, opts ...connect.HandlerOpti
 			lobbyServicePlayBotHandler.ServeHTTP(w, r)
 		case LobbyServiceStartPracticeProcedure:
 			lobbyServiceStartPracticeHandler.ServeHTTP(w, r)
+		case LobbyServiceFindMatchToWatchProcedure:
+			lobbyServiceFindMatchToWatchHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -321,4 +352,8 @@ func (UnimplementedLobbyServiceHandler) PlayBot(context.Context, *v1.PlayBotRequ
 
 func (UnimplementedLobbyServiceHandler) StartPractice(context.Context, *v1.StartPracticeRequest) (*v1.StartPracticeResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.LobbyService.StartPractice is not implemented"))
+}
+
+func (UnimplementedLobbyServiceHandler) FindMatchToWatch(context.Context, *v1.FindMatchToWatchRequest) (*v1.FindMatchToWatchResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.LobbyService.FindMatchToWatch is not implemented"))
 }

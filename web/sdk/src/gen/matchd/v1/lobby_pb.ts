@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file matchd/v1/lobby.proto.
  */
 export const file_matchd_v1_lobby: GenFile = /*@__PURE__*/
-  fileDesc("ChVtYXRjaGQvdjEvbG9iYnkucHJvdG8SCW1hdGNoZC52MSISChBMaXN0R2FtZXNSZXF1ZXN0IjMKEUxpc3RHYW1lc1Jlc3BvbnNlEh4KBWdhbWVzGAEgAygLMg8ubWF0Y2hkLnYxLkdhbWUiiQEKBEdhbWUSDAoEbmFtZRgBIAEoCRIVCg1ydWxlc192ZXJzaW9uGAIgASgNEhQKDGNvbnRlbnRfaGFzaBgDIAEoCRINCgVzZWF0cxgEIAEoDRIYChB0aWNrc19wZXJfc2Vjb25kGAUgASgNEg8KB2Nob2ljZXMYBiADKAkSDAoEYm90cxgHIAMoCSIUChJHZXRMaXZlUm9vbVJlcXVlc3QiJgoTR2V0TGl2ZVJvb21SZXNwb25zZRIPCgdyb29tX2lkGAEgASgJIjMKE0NyZWF0ZUludml0ZVJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIOCgZjaG9pY2UYAiABKAkiOwoUQ3JlYXRlSW52aXRlUmVzcG9uc2USDAoEY29kZRgBIAEoCRIVCg1leHBpcmVzX2luX21zGAIgASgNIjMKE0FjY2VwdEludml0ZVJlcXVlc3QSDAoEY29kZRgBIAEoCRIOCgZjaG9pY2UYAiABKAkiJwoUQWNjZXB0SW52aXRlUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCSIxCg5SZW1hdGNoUmVxdWVzdBIPCgdyb29tX2lkGAEgASgJEg4KBmNob2ljZRgCIAEoCSIiCg9SZW1hdGNoUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCSI7Cg5QbGF5Qm90UmVxdWVzdBIMCgRnYW1lGAEgASgJEg4KBmNob2ljZRgCIAEoCRILCgNib3QYAyABKAkiIgoPUGxheUJvdFJlc3BvbnNlEg8KB3Jvb21faWQYASABKAkiQgoUU3RhcnRQcmFjdGljZVJlcXVlc3QSDgoGY2hvaWNlGAEgASgJEgsKA2JvdBgCIAEoCRINCgVkcmlsbBgDIAEoCSIoChVTdGFydFByYWN0aWNlUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCTKoBAoMTG9iYnlTZXJ2aWNlEksKCUxpc3RHYW1lcxIbLm1hdGNoZC52MS5MaXN0R2FtZXNSZXF1ZXN0GhwubWF0Y2hkLnYxLkxpc3RHYW1lc1Jlc3BvbnNlIgOQAgESUQoLR2V0TGl2ZVJvb20SHS5tYXRjaGQudjEuR2V0TGl2ZVJvb21SZXF1ZXN0Gh4ubWF0Y2hkLnYxLkdldExpdmVSb29tUmVzcG9uc2UiA5ACARJPCgxDcmVhdGVJbnZpdGUSHi5tYXRjaGQudjEuQ3JlYXRlSW52aXRlUmVxdWVzdBofLm1hdGNoZC52MS5DcmVhdGVJbnZpdGVSZXNwb25zZRJPCgxBY2NlcHRJbnZpdGUSHi5tYXRjaGQudjEuQWNjZXB0SW52aXRlUmVxdWVzdBofLm1hdGNoZC52MS5BY2NlcHRJbnZpdGVSZXNwb25zZRJACgdSZW1hdGNoEhkubWF0Y2hkLnYxLlJlbWF0Y2hSZXF1ZXN0GhoubWF0Y2hkLnYxLlJlbWF0Y2hSZXNwb25zZRJACgdQbGF5Qm90EhkubWF0Y2hkLnYxLlBsYXlCb3RSZXF1ZXN0GhoubWF0Y2hkLnYxLlBsYXlCb3RSZXNwb25zZRJSCg1TdGFydFByYWN0aWNlEh8ubWF0Y2hkLnYxLlN0YXJ0UHJhY3RpY2VSZXF1ZXN0GiAubWF0Y2hkLnYxLlN0YXJ0UHJhY3RpY2VSZXNwb25zZUI6WjhnaXRodWIuY29tL3NlZWQtMDBhNzczNDEvbWF0Y2hkL3Byb3RvL21hdGNoZC92MTttYXRjaGR2MWIGcHJvdG8z");
+  fileDesc("ChVtYXRjaGQvdjEvbG9iYnkucHJvdG8SCW1hdGNoZC52MSISChBMaXN0R2FtZXNSZXF1ZXN0IjMKEUxpc3RHYW1lc1Jlc3BvbnNlEh4KBWdhbWVzGAEgAygLMg8ubWF0Y2hkLnYxLkdhbWUiiQEKBEdhbWUSDAoEbmFtZRgBIAEoCRIVCg1ydWxlc192ZXJzaW9uGAIgASgNEhQKDGNvbnRlbnRfaGFzaBgDIAEoCRINCgVzZWF0cxgEIAEoDRIYChB0aWNrc19wZXJfc2Vjb25kGAUgASgNEg8KB2Nob2ljZXMYBiADKAkSDAoEYm90cxgHIAMoCSIUChJHZXRMaXZlUm9vbVJlcXVlc3QiJgoTR2V0TGl2ZVJvb21SZXNwb25zZRIPCgdyb29tX2lkGAEgASgJIjMKE0NyZWF0ZUludml0ZVJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIOCgZjaG9pY2UYAiABKAkiOwoUQ3JlYXRlSW52aXRlUmVzcG9uc2USDAoEY29kZRgBIAEoCRIVCg1leHBpcmVzX2luX21zGAIgASgNIjMKE0FjY2VwdEludml0ZVJlcXVlc3QSDAoEY29kZRgBIAEoCRIOCgZjaG9pY2UYAiABKAkiJwoUQWNjZXB0SW52aXRlUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCSIxCg5SZW1hdGNoUmVxdWVzdBIPCgdyb29tX2lkGAEgASgJEg4KBmNob2ljZRgCIAEoCSIiCg9SZW1hdGNoUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCSI7Cg5QbGF5Qm90UmVxdWVzdBIMCgRnYW1lGAEgASgJEg4KBmNob2ljZRgCIAEoCRILCgNib3QYAyABKAkiIgoPUGxheUJvdFJlc3BvbnNlEg8KB3Jvb21faWQYASABKAkiQgoUU3RhcnRQcmFjdGljZVJlcXVlc3QSDgoGY2hvaWNlGAEgASgJEgsKA2JvdBgCIAEoCRINCgVkcmlsbBgDIAEoCSIoChVTdGFydFByYWN0aWNlUmVzcG9uc2USDwoHcm9vbV9pZBgBIAEoCSInChdGaW5kTWF0Y2hUb1dhdGNoUmVxdWVzdBIMCgRnYW1lGAEgASgJIisKGEZpbmRNYXRjaFRvV2F0Y2hSZXNwb25zZRIPCgdyb29tX2lkGAEgASgJMoUFCgxMb2JieVNlcnZpY2USSwoJTGlzdEdhbWVzEhsubWF0Y2hkLnYxLkxpc3RHYW1lc1JlcXVlc3QaHC5tYXRjaGQudjEuTGlzdEdhbWVzUmVzcG9uc2UiA5ACARJRCgtHZXRMaXZlUm9vbRIdLm1hdGNoZC52MS5HZXRMaXZlUm9vbVJlcXVlc3QaHi5tYXRjaGQudjEuR2V0TGl2ZVJvb21SZXNwb25zZSIDkAIBEk8KDENyZWF0ZUludml0ZRIeLm1hdGNoZC52MS5DcmVhdGVJbnZpdGVSZXF1ZXN0Gh8ubWF0Y2hkLnYxLkNyZWF0ZUludml0ZVJlc3BvbnNlEk8KDEFjY2VwdEludml0ZRIeLm1hdGNoZC52MS5BY2NlcHRJbnZpdGVSZXF1ZXN0Gh8ubWF0Y2hkLnYxLkFjY2VwdEludml0ZVJlc3BvbnNlEkAKB1JlbWF0Y2gSGS5tYXRjaGQudjEuUmVtYXRjaFJlcXVlc3QaGi5tYXRjaGQudjEuUmVtYXRjaFJlc3BvbnNlEkAKB1BsYXlCb3QSGS5tYXRjaGQudjEuUGxheUJvdFJlcXVlc3QaGi5tYXRjaGQudjEuUGxheUJvdFJlc3BvbnNlElIKDVN0YXJ0UHJhY3RpY2USHy5tYXRjaGQudjEuU3RhcnRQcmFjdGljZVJlcXVlc3QaIC5tYXRjaGQudjEuU3RhcnRQcmFjdGljZVJlc3BvbnNlElsKEEZpbmRNYXRjaFRvV2F0Y2gSIi5tYXRjaGQudjEuRmluZE1hdGNoVG9XYXRjaFJlcXVlc3QaIy5tYXRjaGQudjEuRmluZE1hdGNoVG9XYXRjaFJlc3BvbnNlQjpaOGdpdGh1Yi5jb20vc2VlZC0wMGE3NzM0MS9tYXRjaGQvcHJvdG8vbWF0Y2hkL3YxO21hdGNoZHYxYgZwcm90bzM");
 
 /**
  * @generated from message matchd.v1.ListGamesRequest
@@ -357,6 +357,40 @@ export const StartPracticeResponseSchema: GenMessage<StartPracticeResponse> = /*
   messageDesc(file_matchd_v1_lobby, 14);
 
 /**
+ * @generated from message matchd.v1.FindMatchToWatchRequest
+ */
+export type FindMatchToWatchRequest = Message<"matchd.v1.FindMatchToWatchRequest"> & {
+  /**
+   * @generated from field: string game = 1;
+   */
+  game: string;
+};
+
+/**
+ * Describes the message matchd.v1.FindMatchToWatchRequest.
+ * Use `create(FindMatchToWatchRequestSchema)` to create a new message.
+ */
+export const FindMatchToWatchRequestSchema: GenMessage<FindMatchToWatchRequest> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_lobby, 15);
+
+/**
+ * @generated from message matchd.v1.FindMatchToWatchResponse
+ */
+export type FindMatchToWatchResponse = Message<"matchd.v1.FindMatchToWatchResponse"> & {
+  /**
+   * @generated from field: string room_id = 1;
+   */
+  roomId: string;
+};
+
+/**
+ * Describes the message matchd.v1.FindMatchToWatchResponse.
+ * Use `create(FindMatchToWatchResponseSchema)` to create a new message.
+ */
+export const FindMatchToWatchResponseSchema: GenMessage<FindMatchToWatchResponse> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_lobby, 16);
+
+/**
  * LobbyService opens rooms without the queue, which lives on the socket. Whenever a room opens, each
  * of its players also gets a Matched message. Every call but ListGames needs a token.
  *
@@ -430,6 +464,16 @@ export const LobbyService: GenService<{
     methodKind: "unary";
     input: typeof StartPracticeRequestSchema;
     output: typeof StartPracticeResponseSchema;
+  },
+  /**
+   * FindMatchToWatch names a game's newest live room. If there is none, it opens one between bots.
+   *
+   * @generated from rpc matchd.v1.LobbyService.FindMatchToWatch
+   */
+  findMatchToWatch: {
+    methodKind: "unary";
+    input: typeof FindMatchToWatchRequestSchema;
+    output: typeof FindMatchToWatchResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_matchd_v1_lobby, 0);
