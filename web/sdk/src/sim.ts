@@ -1,0 +1,122 @@
+import { compileSim } from "#platform";
+import { create } from "@bufbuild/protobuf";
+import { DuelEnding, type DuelIntro, type DuelView, DuelViewSchema } from "./gen/matchd/v1/duel_pb.js";
+import { Quit } from "./gen/matchd/v1/rooms_pb.js";
+import type { Welcome } from "./gen/matchd/v1/socket_pb.js";
+
+/** The version of the duel that the sim plays. A room on any other is played from its snapshots. */
+const RULES_VERSION = 1;
+const MOVES = 4,
+  MOVE_WORDS = 9;
+const EBADF = 8;
+const ENDINGS = {
+  [Quit.UNSPECIFIED]: 0,
+  [Quit.SURRENDERED]: DuelEnding.SURRENDER,
+  [Quit.FORFEITED]: DuelEnding.FORFEIT,
+};
+
+/** What sim/main.go exports. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  stateAddress(): number;
+  stateBytes(): number;
+  wordsAddress(): number;
+  start(startDistance: number, breakFrames: number): number;
+  restore(): number;
+  save(): void;
+  step(left: number, right: number): void;
+  quit(left: number, right: number): void;
+  view(): void;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** One set of the duel, played by the server's own Go rules, compiled to WebAssembly. */
+export class DuelSim {
+  private constructor(private readonly wasm: Exports) {}
+
+  static predicts({ room, state }: Welcome): boolean {
+    return room?.game === "duel" && room.rulesVersion === RULES_VERSION && state.length > 0;
+  }
+
+  static async load(): Promise<DuelSim> {
+    compiled ??= await compileSim();
+    // Go's runtime asks for a system. It needs a clock, and to hear that it has no folders. The rest may do nothing.
+    const system: WebAssembly.ModuleImports = {};
+    for (const { name } of WebAssembly.Module.imports(compiled)) system[name] = () => 0;
+    system.fd_prestat_get = () => EBADF;
+    system.clock_time_get = (_clock: number, _precision: bigint, address: number) => {
+      new DataView(wasm.memory.buffer).setBigUint64(address, BigInt(Math.ceil(performance.now() * 1e6)), true);
+      return 0;
+    };
+    const instance = await WebAssembly.instantiate(compiled, { wasi_snapshot_preview1: system });
+    const wasm = instance.exports as unknown as Exports;
+    wasm._initialize();
+    return new DuelSim(wasm);
+  }
+
+  /** Begins a set. It returns false for frame data that the rules cannot play. */
+  start({ fighters, startDistance, breakFrames }: DuelIntro): boolean {
+    if (fighters.length !== 2 || fighters.some(({ moves }) => moves.length !== MOVES)) return false;
+    const moves = fighters.flatMap((fighter) => fighter.moves);
+    this.#words.set(
+      moves.flatMap((m) => [
+        m.category,
+        m.reach,
+        m.startup,
+        m.active,
+        m.recovery,
+        m.damage,
+        m.chip,
+        m.hitStun,
+        m.guardStun,
+      ]),
+    );
+    return this.wasm.start(startDistance, breakFrames) !== 0;
+  }
+
+  /** Returns false, and changes nothing, for bytes that are no state of this set. */
+  restore(state: Uint8Array): boolean {
+    if (state.length !== this.#state.length) return false;
+    this.#state.set(state);
+    return this.wasm.restore() !== 0;
+  }
+
+  save(): Uint8Array {
+    this.wasm.save();
+    return this.#state.slice();
+  }
+
+  step(
+    [left = 0, right = 0]: number[],
+    [leftQuit = Quit.UNSPECIFIED, rightQuit = Quit.UNSPECIFIED]: Quit[] = [],
+  ): void {
+    if (leftQuit || rightQuit) this.wasm.quit(ENDINGS[leftQuit], ENDINGS[rightQuit]);
+    else this.wasm.step(left, right);
+  }
+
+  view(): DuelView {
+    this.wasm.view();
+    const [phase, round, framesLeft, ...rest] = this.#words;
+    const sides = [rest, rest.slice(7)].map(([position, health, action, attack, attackFrame, stunFrames, wins]) => ({
+      position,
+      health,
+      action,
+      attack,
+      attackFrame,
+      stunFrames,
+      wins,
+    }));
+    return create(DuelViewSchema, { phase, round, framesLeft, sides });
+  }
+
+  // Made afresh on each use, since memory that grows leaves old views empty.
+  get #state(): Uint8Array {
+    return new Uint8Array(this.wasm.memory.buffer, this.wasm.stateAddress(), this.wasm.stateBytes());
+  }
+
+  get #words(): Int32Array {
+    return new Int32Array(this.wasm.memory.buffer, this.wasm.wordsAddress(), 2 * MOVES * MOVE_WORDS);
+  }
+}
