@@ -23,7 +23,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     locale: "en-US",
-    viewport: { width: 1100, height: 760 },
+    // Small, since with no graphics card every pixel of a duel costs processor time.
+    viewport: { width: 640, height: 560 },
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: process.env.CHROMIUM ?? findChromium(),

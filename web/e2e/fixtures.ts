@@ -1,9 +1,22 @@
-import { test as base } from "@playwright/test";
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Client, connect } from "@matchd/client";
+import { test as base, type BrowserContext, type BrowserContextOptions, expect, type Page } from "@playwright/test";
 import { Server } from "./server";
 
-export { expect } from "@playwright/test";
+export { expect };
 
-export const test = base.extend<{ timeScale: number; server: Server }>({
+interface Fixtures {
+  /** The server's --time-scale. Set it with test.use. */
+  timeScale: number;
+  server: Server;
+  /** Opens a page in a browser of its own. With a name, it is signed in as a new guest of that name. */
+  visitor: (name?: string, options?: BrowserContextOptions) => Promise<Page>;
+  /** Connects through the SDK, with no browser: as a new guest, or as a page's own player. */
+  sdk: (who: string | Page) => Promise<Client>;
+}
+
+/** Every test has its own server. It fails on any uncaught error, breach of the policy or outside request. */
+export const test = base.extend<Fixtures>({
   timeScale: [1, { option: true }],
   server: async ({ timeScale }, use) => {
     const server = new Server(timeScale);
@@ -11,4 +24,79 @@ export const test = base.extend<{ timeScale: number; server: Server }>({
     await use(server);
     await server.remove();
   },
+  sdk: async ({ server }, use) => {
+    const clients: Client[] = [];
+    await use(async (who) => {
+      const options = typeof who === "string" ? { name: who } : { token: await tokenOf(who) };
+      const client = await connect(server.url, options);
+      clients.push(client);
+      return client;
+    });
+    for (const client of clients) client.close();
+  },
+  visitor: async ({ browser, server }, use) => {
+    const contexts: BrowserContext[] = [];
+    const faults: string[] = [];
+    await use(async (name, options) => {
+      const guest = name ? await connect(server.url, { name }) : undefined;
+      guest?.close();
+      const localStorage = guest ? [{ name: "matchd.token", value: JSON.stringify(guest.token) }] : [];
+      const storageState = { cookies: [], origins: [{ origin: server.url, localStorage }] };
+      const context = await browser.newContext({ baseURL: server.url, ...(guest && { storageState }), ...options });
+      contexts.push(context);
+      context.on("weberror", (failure) => faults.push(String(failure.error().stack)));
+      context.on("console", (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
+      context.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+      return context.newPage();
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
+  page: async ({ visitor }, use) => use(await visitor()),
 });
+
+async function tokenOf(page: Page): Promise<string> {
+  const stored = await page.waitForFunction(() => localStorage.getItem("matchd.token"));
+  return JSON.parse(String(await stored.jsonValue())) as string;
+}
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+export const link = (page: Page, name: string | RegExp) => page.getByRole("link", { name });
+export const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name, exact: true });
+
+const PHONE = { width: 360, height: 740 };
+const DESKTOP = { width: 1100, height: 760 };
+
+/**
+ * Checks the screen as it stands: axe finds no serious fault, and it fits a phone. With SCREENSHOTS set to
+ * a folder, it also saves a picture at both widths and in both languages.
+ */
+export async function audit(page: Page, name: string): Promise<void> {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    name,
+  ).toEqual([]);
+
+  const before = page.viewportSize() ?? DESKTOP;
+  for (const size of process.env.SCREENSHOTS ? [PHONE, DESKTOP] : [PHONE]) {
+    await page.setViewportSize(size);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(size.width);
+    if (!process.env.SCREENSHOTS) continue;
+    for (const [language, other] of [
+      ["en", "한국어"],
+      ["ko", "English"],
+    ] as const) {
+      await page.screenshot({
+        path: `${process.env.SCREENSHOTS}/${name}-${size.width}-${language}.png`,
+        fullPage: true,
+      });
+      await button(page, other).dispatchEvent("click");
+    }
+  }
+  await page.setViewportSize(before);
+}

@@ -1,0 +1,106 @@
+import { fromBinary } from "@matchd/client";
+import { ClientMessageSchema } from "@matchd/client/schema/socket";
+import { DuelButton } from "@matchd/client/schema/duel";
+import { roomIdOf } from "./fight";
+import { audit, button, expect, heading, link, test } from "./fixtures";
+
+test.use({ timeScale: 3 });
+
+test("the first page is light, has no sim in it, and works by keyboard and in Korean", async ({ page }) => {
+  const sizes: Promise<number>[] = [];
+  page.on("response", (response) =>
+    sizes.push(
+      response
+        .request()
+        .sizes()
+        .then((size) => size.responseBodySize),
+    ),
+  );
+  const response = await page.goto("/");
+  await expect(heading(page, "Step in and fight")).toBeFocused();
+  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  console.log(`The first page: ${(bytes / 1024).toFixed(1)} KiB`);
+  expect(bytes).toBeLessThan(150 * 1024);
+  expect(response?.headers()["content-security-policy"]).toMatch(/^default-src 'none';/);
+  await audit(page, "home");
+
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await expect(heading(page, "Duel")).toBeFocused();
+  await page.getByLabel("Birch").check();
+  await audit(page, "duel-lobby");
+  await button(page, "한국어").click();
+  await page.reload();
+  await expect(page.getByLabel("버치")).toBeChecked();
+  await expect(page).toHaveTitle("대전 · matchd");
+});
+
+test("the queue shows its wait and offers a bot, and a name full of HTML stays text", async ({ page, sdk }) => {
+  await page.goto("/queue/battle");
+  await expect(button(page, "Play a bot")).toBeVisible();
+  await audit(page, "queue");
+  const name = "<img src=x onerror=alert(1)>";
+  const rival = await sdk(name);
+  rival.join(await rival.queue("battle"));
+  await expect(page.getByText(name).first()).toBeVisible();
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("a dead link says so", async ({ page }) => {
+  for (const path of ["/invite/AAAA-AAAA", "/room/gone", "/watch/%25", "/replay/gone"]) {
+    await page.goto(path);
+    await expect(page.getByRole("alert"), path).toContainText("This link leads nowhere");
+  }
+  await audit(page, "dead-link");
+  await page.goto("/no/such/page");
+  await expect(heading(page, "There is no such page.")).toBeVisible();
+  await page.goto("/host/duel");
+  await page.getByLabel("Invite link").waitFor();
+  await audit(page, "invite");
+});
+
+test("storage that is damaged, and then full, gives a message and the game goes on", async ({ page }) => {
+  await page.addInitScript(() => {
+    for (const key of ["token", "keys", "matches", "goal"]) localStorage.setItem(`matchd.${key}`, '"damaged!"');
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await page.goto("/");
+  await expect(page.getByText("This browser will not save anything")).toBeVisible();
+  await button(page, "Fight a bot now").click();
+  await button(page, "Surrender").dispatchEvent("click");
+  await button(page, "Really surrender?").dispatchEvent("click");
+  await expect(heading(page, "Defeat")).toBeVisible();
+});
+
+test("a rebound key, a finger and a gamepad each reach the server", async ({ visitor }) => {
+  const page = await visitor("Ada", { hasTouch: true });
+  let buttons = 0;
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => {
+      const { kind } = fromBinary(ClientMessageSchema, Buffer.from(payload));
+      if (kind.case === "input") buttons |= kind.value.buttons;
+    }),
+  );
+  await page.goto("/settings");
+  await button(page, /^Jab/).click();
+  await page.keyboard.press("Digit1");
+  await expect(page.getByText("belongs to the menus or the coach")).toBeVisible();
+  await page.keyboard.press("KeyQ");
+  await page.getByLabel("New name").fill("Bo");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("You are Bo")).toBeVisible();
+  await audit(page, "settings");
+
+  await link(page, "matchd").click();
+  await link(page, "Practice").click();
+  await button(page, "Start practice").click();
+  await roomIdOf(page);
+  await expect(page.getByText("Fight!").or(page.getByRole("timer").filter({ hasText: /^[45]\d$/ }))).toBeVisible();
+  await page.keyboard.press("KeyQ");
+  await button(page, /Sweep/).tap();
+  await page.evaluate(() => {
+    navigator.getGamepads = () => [{ axes: [-1], buttons: [{ pressed: true }] } as unknown as Gamepad];
+  });
+  await expect.poll(() => buttons).toBe(DuelButton.JAB | DuelButton.SWEEP | DuelButton.BACK | DuelButton.KICK);
+});

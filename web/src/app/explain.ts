@@ -1,0 +1,26 @@
+import { CloseCode, codeOf, Disconnected, ErrorCode, Refusal } from "@matchd/client";
+import { common } from "./strings";
+
+const CAUSES: Partial<Record<ErrorCode, keyof typeof common.errors>> = {
+  [ErrorCode.NOT_FOUND]: "notFound",
+  [ErrorCode.RATE_LIMITED]: "busy",
+  [ErrorCode.UNAVAILABLE]: "busy",
+  [ErrorCode.ALREADY_IN_MATCH]: "inMatch",
+  [ErrorCode.ROOM_FULL]: "full",
+};
+
+export const wasReplaced = (error: unknown): boolean =>
+  error instanceof Disconnected && error.code === CloseCode.REPLACED;
+
+/** An error in the player's language. Where that cannot name the cause, the detail does, in English. */
+export function explain(error: unknown): { words: string; detail?: string } {
+  const cause = CAUSES[codeOf(error) ?? ErrorCode.UNSPECIFIED];
+  if (cause) return { words: common.errors[cause] };
+  if (wasReplaced(error)) return { words: common.errors.replaced };
+  if (error instanceof Disconnected)
+    return { words: common.errors.unreachable, detail: error.code ? error.message : undefined };
+  return {
+    words: error instanceof Refusal ? common.errors.refused : common.errors.unknown,
+    detail: error instanceof Error ? error.message : undefined,
+  };
+}

@@ -1,0 +1,24 @@
+import { effect } from "@preact/signals";
+import { stored } from "./storage";
+
+export const language = stored<"en" | "ko">(
+  "language",
+  navigator.language.startsWith("ko") ? "ko" : "en",
+  (value) => value === "en" || value === "ko",
+);
+
+effect(() => {
+  document.documentElement.lang = language.value;
+});
+
+/** A screen's words. Korean must have all that English has. Read them while drawing, so that they follow the language. */
+export function strings<Words extends object>(en: Words, ko: NoInfer<Words>): Words {
+  return new Proxy(en, { get: (_, key) => (language.value === "ko" ? ko : en)[key as keyof Words] });
+}
+
+/** The word for a name that came from the server, or the name itself if the table has none. */
+export const wordFor = (table: Record<string, string>, name: string): string =>
+  (Object.hasOwn(table, name) ? table[name] : undefined) ?? name;
+
+export const formatTime = (ms: number | bigint): string =>
+  new Date(Number(ms)).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });

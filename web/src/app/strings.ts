@@ -1,0 +1,91 @@
+import type { Player } from "@matchd/client/schema/rooms";
+import { strings, wordFor } from "./language";
+
+/** Words that many screens use. */
+export const common = strings(
+  {
+    home: "Home",
+    settings: "Settings",
+    otherLanguage: "한국어",
+    menu: "Main menu",
+    loading: "Loading…",
+    retry: "Try again",
+    cancel: "Cancel",
+    close: "Close",
+    you: "You",
+    versus: "vs",
+    copy: "Copy link",
+    copied: "Link copied.",
+    copyByHand: "The link is selected. Copy it with your keyboard or menu.",
+    reconnecting: "Connection lost. Reconnecting…",
+    storageFailed:
+      "This browser will not save anything. You can keep playing, but your account, settings and recent matches may be gone when you close the page.",
+    called: "Your match is on!",
+    goToMatch: "Go to the match",
+    playHere: "Play here instead",
+    noPage: "There is no such page.",
+    games: { duel: "Duel", battle: "Battle" },
+    bots: {
+      gentle: "Gentle bot",
+      steady: "Steady bot",
+      strong: "Strong bot",
+      standard: "Bot",
+      "whiffed-jab": "Dummy",
+      "whiffed-kick": "Dummy",
+    },
+    errors: {
+      replaced: "You are playing this match in another tab or on another device.",
+      unreachable: "The server cannot be reached.",
+      notFound: "This link leads nowhere. It may have expired or been used already.",
+      busy: "The server is busy. Try again in a moment.",
+      inMatch: "A match is already in progress. It has to end first.",
+      full: "This room has all the spectators it can take.",
+      refused: "The server did not accept that.",
+      unknown: "Something went wrong.",
+    },
+  },
+  {
+    home: "홈",
+    settings: "설정",
+    otherLanguage: "English",
+    menu: "주 메뉴",
+    loading: "불러오는 중…",
+    retry: "다시 시도",
+    cancel: "취소",
+    close: "닫기",
+    you: "나",
+    versus: "대",
+    copy: "링크 복사",
+    copied: "링크를 복사했습니다.",
+    copyByHand: "링크를 선택했습니다. 직접 복사해 주세요.",
+    reconnecting: "연결이 끊겼습니다. 다시 연결하는 중…",
+    storageFailed:
+      "이 브라우저에 저장할 수 없습니다. 계속 플레이할 수 있지만, 페이지를 닫으면 계정과 설정, 최근 경기가 사라질 수 있습니다.",
+    called: "경기가 시작됩니다!",
+    goToMatch: "경기로 이동",
+    playHere: "여기서 계속하기",
+    noPage: "없는 페이지입니다.",
+    games: { duel: "대전", battle: "배틀" },
+    bots: {
+      gentle: "쉬운 봇",
+      steady: "보통 봇",
+      strong: "강한 봇",
+      standard: "봇",
+      "whiffed-jab": "연습 상대",
+      "whiffed-kick": "연습 상대",
+    },
+    errors: {
+      replaced: "다른 탭이나 기기에서 이 경기를 진행하고 있습니다.",
+      unreachable: "서버에 연결할 수 없습니다.",
+      notFound: "유효하지 않은 링크입니다. 만료되었거나 이미 사용되었을 수 있습니다.",
+      busy: "서버가 혼잡합니다. 잠시 후 다시 시도해 주세요.",
+      inMatch: "진행 중인 경기가 있습니다. 그 경기가 먼저 끝나야 합니다.",
+      full: "관전석이 가득 찼습니다.",
+      refused: "서버가 요청을 받아들이지 않았습니다.",
+      unknown: "문제가 발생했습니다.",
+    },
+  },
+);
+
+export const nameOf = (player?: Player): string =>
+  player?.bot && Object.hasOwn(common.bots, player.bot) ? wordFor(common.bots, player.bot) : (player?.name ?? "");

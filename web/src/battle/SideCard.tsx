@@ -1,0 +1,87 @@
+import type { BattleCreature, BattleSide } from "@matchd/client/schema/battle";
+import { wordFor } from "../app/language";
+import { Meter } from "../ui/Meter";
+import { t } from "./strings";
+
+const WHOLE_BP = 10_000n;
+/** A status with this many turns never counts down. */
+const ENDLESS_TURNS = 999n;
+
+interface Props {
+  side: BattleSide;
+  state: BattleCreature;
+  threshold: bigint;
+  /** For the player's own creature: the slot that they named, and how to name one. */
+  command?: { slot?: number; choose: (slot: number) => void };
+}
+
+export function SideCard({ side, state, threshold, command }: Props) {
+  const trend = state.atkModifierBp > 0 ? "▲" : state.atkModifierBp < 0 ? "▼" : "";
+  return (
+    <section class="side-card panel" aria-label={side.name}>
+      <div class="gauges">
+        <span>HP</span>
+        <Meter class="hp" label="HP" value={state.hp} max={state.maxHp} />
+        <span>ATB</span>
+        <Meter class="atb" label="ATB" value={state.gauge} max={threshold} />
+        <span>{t.rage}</span>
+        <Meter class="rage" label={t.rage} value={state.rageBp} max={WHOLE_BP} />
+      </div>
+      <p class="row stats">
+        <span>
+          HP <b>{`${state.hp}/${state.maxHp}`}</b>
+        </span>
+        <span>
+          ATK <b>{`${(state.atk * (WHOLE_BP + state.atkModifierBp)) / WHOLE_BP}${trend}`}</b>
+        </span>
+        <span>
+          MS <b>{String(state.ms)}</b>
+        </span>
+      </p>
+      <ul class="skills">
+        {side.skills.map(({ slot, name, grade }, index) => {
+          const { ready = false, spent = false, cooldown = 0n } = state.skills[index] ?? {};
+          const named = command?.slot === slot;
+          const face = (
+            <>
+              <b>{name}</b>
+              <span class="fine">
+                {t.grades[grade]} · {named ? t.next : spent ? t.spent : ready ? t.ready : t.cooldown(cooldown)}
+              </span>
+            </>
+          );
+          const look = `skill grade-${grade} ${ready ? "ready" : ""}`;
+          return (
+            <li key={slot}>
+              {command ? (
+                <button
+                  class={look}
+                  aria-pressed={named}
+                  disabled={!ready && !named}
+                  onClick={() => command.choose(slot)}
+                >
+                  {face}
+                </button>
+              ) : (
+                <div class={look}>{face}</div>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      <ul class="row statuses">
+        {[...side.weapons, ...side.passives].map(({ slot, name, level }) => (
+          <li key={`module ${slot}`} class="tag muted">
+            {name} Lv.{level}
+          </li>
+        ))}
+        {state.combo > 1 && <li class="tag">{t.combo(state.combo)}</li>}
+        {state.statuses.map(({ status, debuff, turns }, index) => (
+          <li key={index} class={debuff ? "tag debuff" : "tag buff"}>
+            {debuff ? "▼" : "▲"} {wordFor(t.statuses, status)} {turns > 0 && turns < ENDLESS_TURNS && String(turns)}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import type { BattleIntro, BattleRecord, BattleResult } from "@matchd/client/schema/battle";
+import { t } from "./strings";
+
+export function Summary({ intro, result }: { intro: BattleIntro; result: BattleResult }) {
+  const rows: [string, (record: BattleRecord) => bigint | number][] = [
+    [t.hpLeft, ({ hp }) => hp],
+    [t.damage, ({ damage }) => damage],
+    [t.turns, ({ turns }) => turns],
+    [t.skillUses, ({ skillUses }) => skillUses.reduce((sum, uses) => sum + uses, 0)],
+  ];
+  return (
+    <div class="panel">
+      <table>
+        <thead>
+          <tr>
+            <td />
+            {intro.sides.map(({ name }, side) => (
+              <th key={side} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([label, read]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {result.sides.map((record, side) => (
+                <td key={side}>{String(read(record))}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { fromBinary, type Room } from "@matchd/client";
+import {
+  type BattleEvent,
+  BattleEventsSchema,
+  type BattleIntro,
+  BattleIntroSchema,
+  type BattleView,
+  BattleViewSchema,
+} from "@matchd/client/schema/battle";
+import type { Snapshot } from "@matchd/client/schema/socket";
+import { signal } from "@preact/signals";
+
+/** A battle at one tick. */
+export interface Moment {
+  view: BattleView;
+  /** Every step that is known so far, oldest first. */
+  events: BattleEvent[];
+}
+
+export function advance(before: Moment | undefined, snapshot: Snapshot): Moment {
+  const view = fromBinary(BattleViewSchema, snapshot.view);
+  return { view, events: [...(before?.events ?? []), ...fromBinary(BattleEventsSchema, snapshot.events).events] };
+}
+
+/** The name of the skill, weapon or passive that did something. */
+export function sourceOf({ side, slot }: BattleEvent, { sides }: BattleIntro): string {
+  const { skills = [], weapons = [], passives = [] } = sides[side] ?? {};
+  return [...skills, ...weapons, ...passives].find((source) => source.slot === slot)?.name ?? "";
+}
+
+export type BattleFeed = ReturnType<typeof followBattle>;
+
+/** All that the battle's screen draws from. It stays empty in a room of another game. */
+export function followBattle(room: Room) {
+  const intro = signal<BattleIntro | undefined>(undefined);
+  const moment = signal<Moment | undefined>(undefined);
+  room.on("welcome", (welcome) => {
+    if (welcome.room?.game !== "battle" || !welcome.snapshot) return;
+    moment.value = advance(moment.value, welcome.snapshot);
+    intro.value = fromBinary(BattleIntroSchema, welcome.intro);
+  });
+  room.on("snapshot", (snapshot) => {
+    if (intro.value) moment.value = advance(moment.value, snapshot);
+  });
+  return { intro, moment };
+}

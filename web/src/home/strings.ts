@@ -1,0 +1,30 @@
+import { strings } from "../app/language";
+
+export const t = strings(
+  {
+    title: "Step in and fight",
+    lead: "No sign-up. Lose a round, and the coach gives you one thing to try in the next.",
+    fightNow: "Fight a bot now",
+    playingAs: "Playing as",
+    modes: {
+      practice: { name: "Practice", about: "Bots and drills, with the coach frame by frame." },
+      duel: { name: "Duel", about: "Distance and timing, against another player." },
+      battle: { name: "Battle", about: "Creatures, three skills and a turn a second." },
+      watch: { name: "Watch", about: "Look in on any live match." },
+      matches: { name: "Recent duels", about: "Your last ten, with their scenes." },
+    },
+  },
+  {
+    title: "지금 바로 한 판",
+    lead: "가입은 필요 없습니다. 라운드에서 지면 코치가 다음 라운드에 해 볼 것 하나를 제안합니다.",
+    fightNow: "봇과 바로 대전",
+    playingAs: "플레이어",
+    modes: {
+      practice: { name: "연습", about: "봇과 드릴. 코치와 프레임 단위로 돌아봅니다." },
+      duel: { name: "대전", about: "거리와 타이밍으로 다른 플레이어와 겨룹니다." },
+      battle: { name: "배틀", about: "크리처와 스킬 셋, 1초에 한 턴." },
+      watch: { name: "관전", about: "진행 중인 경기를 지켜봅니다." },
+      matches: { name: "최근 대전", about: "최근 열 경기와 그 장면들." },
+    },
+  },
+);

@@ -1,0 +1,39 @@
+import { client } from "../app/session";
+import { common } from "../app/strings";
+import { Creature } from "../battle/Creature";
+import { Choice } from "../ui/Choice";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { useLoad } from "../ui/useLoad";
+import { deck } from "./entry";
+import { t } from "./strings";
+import { WaysIn } from "./WaysIn";
+
+export default function BattleLobby() {
+  const profile = useLoad(async () => (await client().profile.getProfile({})).profile, []);
+  return (
+    <Page title={common.games.battle} lead={t.battleLead}>
+      <Loaded from={profile}>
+        {({ decks, creatures, defaultDeck }) => (
+          <Choice
+            legend={t.deck}
+            value={deck.value || defaultDeck}
+            onChange={(name) => (deck.value = name)}
+            options={decks.map(({ name, creatureId }) => {
+              const creature = creatures.find(({ id }) => id === creatureId);
+              return {
+                value: name,
+                label: name,
+                art: creature && <Creature identity={creature.name} />,
+                hint:
+                  creature &&
+                  `${creature.name} · HP\u00a0${creature.hp} ATK\u00a0${creature.atk} MS\u00a0${creature.ms}`,
+              };
+            })}
+          />
+        )}
+      </Loaded>
+      <WaysIn game="battle" />
+    </Page>
+  );
+}

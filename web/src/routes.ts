@@ -1,0 +1,30 @@
+import type { ComponentType } from "preact";
+
+/** The :names of the route's path, and the URL's query. */
+export interface ScreenProps {
+  params: Partial<Record<string, string>>;
+}
+
+export interface Route {
+  load: () => Promise<{ default: ComponentType<ScreenProps> }>;
+  /** Leaves out the header and the banners, for streaming software. */
+  bare?: boolean;
+}
+
+/** The first path that matches wins. A screen is fetched when first shown, and is drawn once signed in. */
+export const routes: Record<string, Route> = {
+  "/": { load: () => import("./home/Home") },
+  "/practice": { load: () => import("./lobby/Practice") },
+  "/duel": { load: () => import("./lobby/DuelLobby") },
+  "/battle": { load: () => import("./lobby/BattleLobby") },
+  "/queue/:game": { load: () => import("./lobby/Queue") },
+  "/host/:game": { load: () => import("./lobby/Host") },
+  "/invite/:code": { load: () => import("./lobby/Invite") },
+  "/room/:id": { load: () => import("./room/Play") },
+  "/watch": { load: () => import("./watch/Watch") },
+  "/watch/:id": { load: () => import("./watch/Spectate") },
+  "/replay/:id": { load: () => import("./battle/Replay") },
+  "/matches": { load: () => import("./coach/Matches") },
+  "/matches/:id": { load: () => import("./coach/Match") },
+  "/settings": { load: () => import("./settings/Settings") },
+};

@@ -1,0 +1,33 @@
+import { useEffect, useState } from "preact/hooks";
+
+export interface Load<T> {
+  value?: T;
+  error?: unknown;
+  /** Asks again, and keeps the value meanwhile. */
+  reload: () => void;
+}
+
+/** Calls on first drawing, and when an input changes. The signal ends with the screen. Show it with Loaded. */
+export function useLoad<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[], refreshMs?: number): Load<T> {
+  const [state, setState] = useState<{ value?: T; error?: unknown }>({});
+  const [attempt, setAttempt] = useState(0);
+  const reload = () => setAttempt((count) => count + 1);
+  useEffect(() => {
+    const ended = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const settle = (next: typeof state) => {
+      if (ended.signal.aborted) return;
+      setState(next);
+      if (refreshMs) timer = setTimeout(reload, refreshMs);
+    };
+    load(ended.signal).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ error }),
+    );
+    return () => {
+      ended.abort();
+      clearTimeout(timer);
+    };
+  }, [...inputs, attempt]);
+  return { ...state, reload };
+}
