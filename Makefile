@@ -6,7 +6,7 @@ LINT := go tool -modfile=tools/lint.mod golangci-lint
 NODE_DIRS := $(patsubst %/package.json,%,$(wildcard web/package.json test/*/package.json))
 NODE_PACKAGES := $(NODE_DIRS:%=%/node_modules/.package-lock.json)
 
-.PHONY: programs help build test lint format generate fresh image
+.PHONY: programs help build test lint format generate page fresh image
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,9 +42,13 @@ generate: $(NODE_PACKAGES) ## Generate Go and TypeScript from the schemas
 	$(BUF) generate
 	$(BUF) generate --template web/buf.gen.yaml
 
-fresh: $(NODE_PACKAGES) ## Check that go.mod is tidy and generated code is current
+page: $(NODE_PACKAGES) ## Build the page into web/dist, which is committed
+	npm --prefix web run build
+
+fresh: $(NODE_PACKAGES) ## Check that go.mod is tidy and generated code and the page are current
 	go mod tidy -diff
 	@sh scripts/check-generated.sh $(BUF)
+	@sh scripts/check-page.sh
 
 image: ## Build the container image
 	docker build --tag matchd .

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,26 +13,16 @@ import (
 
 	"github.com/matchd/matchd/internal/api"
 	"github.com/matchd/matchd/internal/session"
+	"github.com/matchd/matchd/web"
 )
 
 // readyTimeout is how long the store has to answer a readiness probe.
 const readyTimeout = time.Second
 
-const index = `matchd is running.
-
-  /ws                          the WebSocket, for queues and rooms
-  /matchd.v1.<Service>/<Call>  request and reply, as JSON or protobuf
-  /replays/<room id>           a battle's replay file
-  /healthz  /readyz            liveness and readiness
-  /metrics                     Prometheus metrics, with the admin key as a bearer token
-
-Live rooms: /matchd.v1.RoomService/ListRooms?encoding=json&message={}
-`
-
 func (s *Server) route(mux *http.ServeMux, sessions *session.Sessions) {
 	s.node.Register(mux, s.hub)
 	mux.HandleFunc("GET /ws", func(w http.ResponseWriter, r *http.Request) { s.hub.Accept(w, r, sessions.Serve) })
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, index) })
+	mux.HandleFunc("/", web.Serve)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 

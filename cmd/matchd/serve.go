@@ -169,6 +169,6 @@ func (c *serveCommand) announce(out *console.Console, addr *net.TCPAddr, adminKe
 		if adminKeyFile != "" {
 			fmt.Fprintf(w, "  admin key: in %s\n", adminKeyFile)
 		}
-		fmt.Fprintf(w, "  next:      fill it with bots from another terminal: matchd bench --server %s\n", started.URL)
+		fmt.Fprintf(w, "  next:      open %s in a browser, and fight\n", started.URL)
 	})
 }
