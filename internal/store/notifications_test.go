@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/matchd/matchd/internal/store"
-	"github.com/matchd/matchd/internal/store/storetest"
 )
 
 // subscribe ends its context at once, which must not end the subscription.
@@ -39,7 +38,7 @@ func next(t *testing.T, heard <-chan string) string {
 }
 
 func TestEverySubscriberHearsItsTopicInOrder(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		first, _ := subscribe(t, s, "a")
 		second, _ := subscribe(t, s, "a")
 		other, _ := subscribe(t, s, "*")
@@ -57,7 +56,7 @@ func TestEverySubscriberHearsItsTopicInOrder(t *testing.T) {
 }
 
 func TestASubscriptionIsLiveOnceItReturns(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		for i := range 100 {
 			heard, stop := subscribe(t, s, "a")
 			require.NoError(t, s.Publish(t.Context(), "a", []byte(strconv.Itoa(i))))
@@ -68,7 +67,7 @@ func TestASubscriptionIsLiveOnceItReturns(t *testing.T) {
 }
 
 func TestStopEndsOnlyItsOwnSubscription(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		stopped, stop := subscribe(t, s, "a")
 		kept, _ := subscribe(t, s, "a")
 		stop()
@@ -82,7 +81,7 @@ func TestStopEndsOnlyItsOwnSubscription(t *testing.T) {
 }
 
 func TestStopWaitsForARunningCall(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		entered, release := make(chan string, 1), make(chan struct{})
 		stop, err := s.Subscribe(t.Context(), "a", func([]byte) {
 			entered <- ""

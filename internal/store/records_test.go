@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/matchd/matchd/internal/store"
-	"github.com/matchd/matchd/internal/store/storetest"
 )
 
 func key(id string) store.Key { return store.Key{Kind: "thing", ID: id} }
@@ -40,7 +39,7 @@ func scanIDs(t *testing.T, s store.Store) (ids []string) {
 }
 
 func TestAWriteNeedsTheCurrentVersion(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		first := put(t, s, store.Write{Key: key("a"), Value: []byte("1")})
 		second := put(t, s, store.Write{Key: key("a"), If: first, Value: []byte("2")})
 		for name, write := range map[string]store.Write{
@@ -58,7 +57,7 @@ func TestAWriteNeedsTheCurrentVersion(t *testing.T) {
 }
 
 func TestADeleteMayBeRepeatedAndItsVersionNeverReturns(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		version := put(t, s, store.Write{Key: key("a"), Value: []byte("1")})
 		for range 2 {
 			assert.Equal(t, store.Absent, put(t, s, store.Write{Key: key("a"), If: version}))
@@ -69,7 +68,7 @@ func TestADeleteMayBeRepeatedAndItsVersionNeverReturns(t *testing.T) {
 }
 
 func TestABatchKeepsOrderAndIsNotAtomic(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		written := s.Write(t.Context(),
 			store.Write{Key: key("a"), Value: []byte("1")},
 			store.Write{Key: key("a"), Value: []byte("2")},
@@ -86,7 +85,7 @@ func TestABatchKeepsOrderAndIsNotAtomic(t *testing.T) {
 }
 
 func TestAnyIDAndValueComeBack(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		for _, id := range awkwardNames {
 			put(t, s, store.Write{Key: key(id), Value: append([]byte{}, id...)})
 		}
@@ -102,7 +101,7 @@ func TestAnyIDAndValueComeBack(t *testing.T) {
 }
 
 func TestARecordExpiresByItsLastWrite(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		value := []byte("1")
 		put(t, s, store.Write{Key: key("long"), Value: value, TTL: time.Hour})
 		put(t, s, store.Write{Key: key("instant"), Value: value, TTL: time.Nanosecond})
@@ -119,7 +118,7 @@ func TestARecordExpiresByItsLastWrite(t *testing.T) {
 }
 
 func TestAScanVisitsItsKindOnceWhileItWrites(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		writes := []store.Write{{Key: store.Key{Kind: "things", ID: "other"}, Value: []byte("other")}}
 		want := map[string]int{}
 		for i := range 1500 {

@@ -11,11 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/matchd/matchd/internal/store"
-	"github.com/matchd/matchd/internal/store/storetest"
 )
 
 func TestRangeTakesAnyRankAndLimit(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		all := []store.Member{{ID: "z", Score: -1}, {ID: "a", Score: 5}, {ID: "b", Score: 5}}
 		require.NoError(t, s.Add(t.Context(), "set", all[2], all[0], all[1]))
 		for _, c := range []struct {
@@ -39,7 +38,7 @@ func TestRangeTakesAnyRankAndLimit(t *testing.T) {
 }
 
 func TestSetsAgreeWithASortedList(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		ctx, random := t.Context(), rand.New(rand.NewPCG(1, 2))
 		scores := []int64{-1 << 53, -1, 0, 0, 1, 1<<53 - 1, 1 << 53}
 		model := map[string][]store.Member{}

@@ -31,9 +31,19 @@ type Store interface {
 	Records
 	Sets
 	Notifications
-	// Ping fails while the store cannot be reached.
+	// Ping fails while the store cannot be reached, or is a Redis that would refuse a write.
 	Ping(ctx context.Context) error
 	Close() error
+}
+
+// A Backend is a Store that can list all that it holds, as a backup needs. Each method visits in any
+// order until visit fails, and visit may use the store. What is held throughout is visited once.
+type Backend interface {
+	Store
+	// EveryRecord visits the records of every kind. One that lasts for ever expires at the zero time.
+	EveryRecord(ctx context.Context, visit func(record Record, expires time.Time) error) error
+	// EveryMember visits the members of every set, a set at a time.
+	EveryMember(ctx context.Context, visit func(set string, member Member) error) error
 }
 
 // A Key names a record. Kind is one of the program's own lower-case words; ID may be any text.

@@ -23,7 +23,24 @@ const (
 // awkwardNames would collide or match as patterns in a backend that did not keep text as text.
 var awkwardNames = []string{"", "a", "A", "a:b", "a\x00b", "*", "[a]", "{a}", "a b\r\n", "한글", "\xff"}
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+var cluster storetest.SharedCluster
+
+// suite stops the Cluster before the search for leaked goroutines.
+type suite struct{ *testing.M }
+
+func (s suite) Run() int {
+	defer cluster.Stop()
+	return s.M.Run()
+}
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(suite{m}) }
+
+// onEveryBackend runs a test on bbolt, a standalone Redis and a Redis Cluster of three masters.
+func onEveryBackend(t *testing.T, test func(t *testing.T, s store.Store)) {
+	t.Helper()
+	storetest.Each(t, test)
+	t.Run("cluster", func(t *testing.T) { test(t, storetest.Redis(t, cluster.URL(t))) })
+}
 
 func assertUnavailable(ctx context.Context, t *testing.T, s store.Store) {
 	t.Helper()
@@ -46,7 +63,7 @@ func assertUnavailable(ctx context.Context, t *testing.T, s store.Store) {
 }
 
 func TestAClosedStoreIsUnavailable(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		require.NoError(t, s.Ping(t.Context()))
 		stop, err := s.Subscribe(t.Context(), "topic", func([]byte) {})
 		require.NoError(t, err)
@@ -57,7 +74,7 @@ func TestAClosedStoreIsUnavailable(t *testing.T) {
 }
 
 func TestAnEndedContextChangesNothing(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		assertUnavailable(ctx, t, s)
@@ -67,7 +84,7 @@ func TestAnEndedContextChangesNothing(t *testing.T) {
 }
 
 func TestEmptyBatchesSucceed(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		records, err := s.Get(t.Context())
 		assert.NoError(t, err)
 		assert.Empty(t, records)

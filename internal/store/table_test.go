@@ -28,7 +28,7 @@ func increment(then store.Action, err error) func(counter) (store.Action, error)
 }
 
 func TestConcurrentUpdatesEachCountOnce(t *testing.T) {
-	storetest.Each(t, func(t *testing.T, s store.Store) {
+	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		var writers sync.WaitGroup
 		for range 50 {
 			writers.Go(func() {

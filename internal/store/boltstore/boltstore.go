@@ -36,7 +36,7 @@ var (
 
 var errClosed = errors.New("it is closed")
 
-// A Store is a [store.Store] in a folder.
+// A Store is a [store.Backend] in a folder.
 type Store struct {
 	db            *bbolt.DB
 	changes       chan change
@@ -49,6 +49,12 @@ type Store struct {
 	closed  <-chan struct{}
 	stop    context.CancelFunc
 	running sync.WaitGroup
+}
+
+// Exists reports whether a folder may hold a store. If it cannot tell, Open will say why.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return !errors.Is(err, os.ErrNotExist)
 }
 
 // Open opens the store in a folder, and creates both if need be.

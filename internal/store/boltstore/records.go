@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -38,6 +39,13 @@ func (e entry) expiryMillis() int64 {
 		return 0
 	}
 	return int64(binary.BigEndian.Uint64(e[8:]))
+}
+
+func (e entry) expiry() time.Time {
+	if e.expiryMillis() == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(e.expiryMillis())
 }
 
 // version is Absent from the moment that the record expires, swept or not.
@@ -141,19 +149,25 @@ func (w *swap) apply(tx *bbolt.Tx) error {
 }
 
 func (s *Store) Scan(ctx context.Context, kind string, visit func(store.Record) error) error {
-	prefix := recordKey(store.Key{Kind: kind})
+	return s.scan(ctx, recordKey(store.Key{Kind: kind}), func(record store.Record, _ time.Time) error { return visit(record) })
+}
+
+// scan visits the records whose keys have a prefix, with their expiries.
+func (s *Store) scan(ctx context.Context, prefix []byte, visit func(store.Record, time.Time) error) error {
 	for from := prefix; from != nil; {
 		var page []store.Record
+		var expiries []time.Time
 		err := s.view(ctx, func(tx *bbolt.Tx) error {
 			cursor, now := tx.Bucket(recordsBucket).Cursor(), time.Now()
 			key, value := cursor.Seek(from)
-			for from = nil; bytes.HasPrefix(key, prefix); key, value = cursor.Next() {
+			for from = nil; key != nil && bytes.HasPrefix(key, prefix); key, value = cursor.Next() {
 				if len(page) == scanPageRecords {
 					from = slices.Clone(key)
 					break
 				}
 				if e := entry(value); e.version(now) != store.Absent {
-					page = append(page, e.record(store.Key{Kind: kind, ID: string(key[len(prefix):])}, now))
+					kind, id, _ := strings.Cut(string(key), "\x00")
+					page, expiries = append(page, e.record(store.Key{Kind: kind, ID: id}, now)), append(expiries, e.expiry())
 				}
 			}
 			return nil
@@ -161,8 +175,8 @@ func (s *Store) Scan(ctx context.Context, kind string, visit func(store.Record) 
 		if err != nil {
 			return err
 		}
-		for _, record := range page {
-			if err := visit(record); err != nil {
+		for i, record := range page {
+			if err := visit(record, expiries[i]); err != nil {
 				return err
 			}
 		}

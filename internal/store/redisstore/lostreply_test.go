@@ -56,11 +56,25 @@ func (l *lossyLink) relay(client net.Conn, redisAddr string) {
 
 // A conflict would make an update start again, and so apply twice.
 func TestAWriteWhoseReplyIsLostNeverReportsAConflict(t *testing.T) {
-	server, listener := storetest.StartRedis(t), listen(t)
+	t.Parallel()
+	t.Run("standalone", func(t *testing.T) {
+		server, listener := storetest.StartRedis(t), listen(t)
+		loseAReply(t, listener, server, "redis://"+listener.Addr().String())
+	})
+	t.Run("cluster", func(t *testing.T) {
+		cluster, listener := storetest.StartCluster(t, 1), listen(t)
+		host, port, _ := net.SplitHostPort(listener.Addr().String())
+		require.NoError(t, cluster.Operators[0].Do(t.Context(), "config", "set", "cluster-announce-ip", host, "cluster-announce-port", port).Err())
+		loseAReply(t, listener, cluster.Masters[0], cluster.URL)
+	})
+}
+
+// loseAReply needs a URL that leads to the server by way of the listener.
+func loseAReply(t *testing.T, listener net.Listener, server *storetest.RedisServer, url string) {
 	var link lossyLink
 	go link.serve(listener, server.Addr)
-	s := storetest.Redis(t, "redis://"+listener.Addr().String()+"?max_retries=3")
-	otherNode := storetest.Redis(t, server.URL())
+	s, otherNode := storetest.Redis(t, url), storetest.Redis(t, url)
+	require.NoError(t, s.Write(t.Context(), store.Write{Key: thing.Key})[0].Err)
 
 	overtake := func() {
 		if records, err := otherNode.Get(t.Context(), thing.Key); assert.NoError(t, err) {

@@ -11,8 +11,15 @@ import (
 )
 
 func (s *Store) Publish(ctx context.Context, topic string, payload []byte) error {
-	return call(ctx, func(ctx context.Context) error {
-		return s.client.Publish(ctx, s.topicPrefix+topic, payload).Err()
+	return call(ctx, func(ctx context.Context) (err error) {
+		channel, via := s.topicPrefix+topic, s.client
+		// A Cluster keeps order only through one master, and its client would take any.
+		if sharded, ok := via.(*redis.ClusterClient); ok {
+			if via, err = sharded.MasterForKey(ctx, channel); err != nil {
+				return err
+			}
+		}
+		return via.Publish(ctx, channel, payload).Err()
 	})
 }
 
@@ -45,7 +52,7 @@ type subscriptions struct {
 	running sync.WaitGroup
 }
 
-func newSubscriptions(client *redis.Client) *subscriptions {
+func newSubscriptions(client redis.UniversalClient) *subscriptions {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &subscriptions{
 		pubsub:      client.Subscribe(ctx),

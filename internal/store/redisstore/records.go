@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -15,8 +14,7 @@ import (
 const (
 	// A record is a string: its version, big-endian, and then its value.
 	versionBytes = 8
-	// scanPageKeys keeps each step of a scan from holding Redis for more than about a millisecond.
-	scanPageKeys = 1000
+	recordPrefix = "matchd:record:"
 )
 
 // swapScript takes the expected version, the new version, the value and the TTL in milliseconds. An
@@ -30,7 +28,7 @@ elseif ARGV[4] == '0' then redis.call('SET', KEYS[1], ARGV[2] .. ARGV[3])
 else redis.call('SET', KEYS[1], ARGV[2] .. ARGV[3], 'PX', ARGV[4]) end
 return 1`
 
-func recordKey(key store.Key) string { return "matchd:record:" + key.Kind + ":" + key.ID }
+func recordKey(key store.Key) string { return recordPrefix + key.Kind + ":" + key.ID }
 
 func encodeVersion(version store.Version) []byte {
 	if version == store.Absent {
@@ -39,13 +37,20 @@ func encodeVersion(version store.Version) []byte {
 	return binary.BigEndian.AppendUint64(nil, uint64(version))
 }
 
+// sentOnce is a command that even a Cluster's client, which ignores MaxRetries, never repeats. If a
+// write's reply is lost and another writer follows it, a second send would report a conflict for a
+// write that took effect. The caller gets ErrUnavailable, which admits the doubt.
+type sentOnce struct{ *redis.Cmd }
+
+func (sentOnce) NoRetry() bool { return true }
+
 // pipeline sends commands in one round trip, and leaves each with its own reply or error.
 func (s *Store) pipeline(ctx context.Context, commands []*redis.Cmd) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	pipe := s.client.Pipeline()
 	for _, command := range commands {
-		_ = pipe.Process(ctx, command) // It only queues.
+		_ = pipe.Process(ctx, sentOnce{command}) // It only queues.
 	}
 	_, err := pipe.Exec(ctx)
 	for _, command := range commands {
@@ -106,45 +111,4 @@ func (s *Store) Write(ctx context.Context, writes ...store.Write) []store.Writte
 		}
 	}
 	return outcomes
-}
-
-func (s *Store) Scan(ctx context.Context, kind string, visit func(store.Record) error) error {
-	prefix := recordKey(store.Key{Kind: kind})
-	seen := map[string]bool{} // SCAN may return a key twice.
-	for cursor := uint64(0); ; {
-		var names []string
-		err := call(ctx, func(ctx context.Context) (err error) {
-			names, cursor, err = s.client.Scan(ctx, cursor, prefix+"*", scanPageKeys).Result()
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		var keys []store.Key
-		for _, name := range names {
-			if !seen[name] {
-				seen[name] = true
-				keys = append(keys, store.Key{Kind: kind, ID: strings.TrimPrefix(name, prefix)})
-			}
-		}
-		if err := s.visitEach(ctx, keys, visit); err != nil || cursor == 0 {
-			return err
-		}
-	}
-}
-
-func (s *Store) visitEach(ctx context.Context, keys []store.Key, visit func(store.Record) error) error {
-	records, err := s.Get(ctx, keys...)
-	if err != nil {
-		return err
-	}
-	for _, record := range records {
-		if record.Version == store.Absent {
-			continue
-		}
-		if err := visit(record); err != nil {
-			return err
-		}
-	}
-	return nil
 }

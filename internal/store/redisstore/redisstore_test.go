@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
@@ -31,13 +30,6 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-// operator is a connection beside the store's, for changing the server under it.
-func operator(t *testing.T, server *storetest.RedisServer) *redis.Client {
-	client := redis.NewClient(&redis.Options{Addr: server.Addr, Protocol: 2})
-	t.Cleanup(func() { client.Close() })
-	return client
-}
-
 func listen(t *testing.T) net.Listener {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -58,16 +50,24 @@ func TestOpenNamesTheCauseAndNeverThePassword(t *testing.T) {
 	dead := storetest.StartRedis(t)
 	dead.Kill()
 	for url, cause := range map[string]string{
-		"redis://:s3cret@" + dead.Addr:         "cannot use Redis at " + dead.Addr + ": dial tcp",
-		"redis://:s3cret@" + guarded:           "WRONGPASS",
-		"redis://" + guarded:                   "NOAUTH",
-		"redis://:right@" + guarded + "/99":    "DB index is out of range",
-		"http://:s3cret@" + guarded:            "URL is not valid",
-		"s3cret@" + guarded:                    "URL is not valid",
-		"redis://:s3cret/x@" + guarded:         "URL is not valid",
-		"redis://:s3cret%@" + guarded:          "URL is not valid",
-		"redis://" + guarded + "#s3cret":       "URL is not valid",
-		"redis://" + guarded + "?s3cret=@host": "URL is not valid",
+		"redis://:s3cret@" + dead.Addr:                     "cannot use Redis at " + dead.Addr + ": dial tcp",
+		"redis://:s3cret@" + guarded:                       "WRONGPASS",
+		"redis://" + guarded:                               "NOAUTH",
+		"redis://:right@" + guarded + "/99":                "DB index is out of range",
+		"http://:s3cret@" + guarded:                        "URL is not valid",
+		"redis://:s3cret@" + guarded + "," + guarded:       "several hosts",
+		"redis://:s3cret@" + guarded + "?master=main":      "must begin with redis+sentinel",
+		"redis://:s3cret@" + guarded + "?tls_ca=ca.pem":    "must begin with rediss",
+		"rediss://:s3cret@" + guarded + "?tls_ca=none.pem": "tls_ca: open none.pem",
+		"redis+sentinel://:s3cret@" + guarded:              "add ?master=name",
+		"redis+cluster://:s3cret@" + guarded + "/1":        "only database 0",
+		"redis+cluster://:s3cret@" + guarded + ",":         "URL is not valid",
+		"redis+cluster://:right@" + guarded:                "cluster support disabled",
+		"s3cret@" + guarded:                                "URL is not valid",
+		"redis://:s3cret/x@" + guarded:                     "URL is not valid",
+		"redis://:s3cret%@" + guarded:                      "URL is not valid",
+		"redis://" + guarded + "#s3cret":                   "URL is not valid",
+		"redis://" + guarded + "?s3cret=@host":             "URL is not valid",
 	} {
 		_, err := redisstore.Open(t.Context(), url, zap.NewNop())
 		require.ErrorContains(t, err, cause, url)
@@ -123,7 +123,7 @@ func TestCallsToAFrozenRedisEndByThemselves(t *testing.T) {
 	server := storetest.StartRedis(t)
 	s := storetest.Redis(t, server.URL())
 	subscribe(t, s)
-	require.NoError(t, operator(t, server).ClientPause(t.Context(), time.Minute).Err())
+	require.NoError(t, server.Operator("").ClientPause(t.Context(), time.Minute).Err())
 
 	errs := make(chan error)
 	go func() { errs <- s.Write(context.Background(), thing)[0].Err }()
@@ -139,17 +139,42 @@ func TestAFullRedisIsUnavailableAndStillDeletes(t *testing.T) {
 	s := storetest.Redis(t, server.URL())
 	next := thing
 	next.If = s.Write(t.Context(), thing)[0].Version
-	require.NoError(t, operator(t, server).ConfigSet(t.Context(), "maxmemory", "1").Err())
+	require.NoError(t, server.Operator("").ConfigSet(t.Context(), "maxmemory", "1").Err())
 
 	written := s.Write(t.Context(), next, store.Write{Key: thing.Key, If: next.If})
 	assert.ErrorIs(t, written[0].Err, store.ErrUnavailable)
 	assert.ErrorContains(t, written[0].Err, "OOM")
 	assert.NoError(t, written[1].Err)
+	assert.ErrorIs(t, s.Ping(t.Context()), store.ErrUnavailable)
+	assert.ErrorContains(t, s.Ping(t.Context()), "it is full")
+
+	require.NoError(t, server.Operator("").ConfigSet(t.Context(), "maxmemory", "0").Err())
+	assert.NoError(t, s.Ping(t.Context()))
+}
+
+func TestAReadOnlyRedisIsUnavailableAndStillReads(t *testing.T) {
+	server := storetest.StartRedis(t)
+	s, admin := storetest.Redis(t, server.URL()), server.Operator("")
+	next := thing
+	next.If = s.Write(t.Context(), thing)[0].Version
+	host, port, _ := net.SplitHostPort(listen(t).Addr().String())
+	require.NoError(t, admin.Do(t.Context(), "replicaof", host, port).Err())
+
+	assert.ErrorIs(t, s.Write(t.Context(), next)[0].Err, store.ErrUnavailable)
+	assert.ErrorIs(t, s.Add(t.Context(), "set", store.Member{}), store.ErrUnavailable)
+	assert.ErrorIs(t, s.Ping(t.Context()), store.ErrUnavailable)
+	assert.ErrorContains(t, s.Ping(t.Context()), "it is read-only")
+	records, err := s.Get(t.Context(), thing.Key)
+	require.NoError(t, err)
+	assert.Equal(t, thing.Value, records[0].Value)
+
+	require.NoError(t, admin.Do(t.Context(), "replicaof", "no", "one").Err())
+	assert.NoError(t, s.Ping(t.Context()))
 }
 
 func TestARefusedHandshakeIsNeitherAConflictNorAnAbsence(t *testing.T) {
 	server := storetest.StartRedis(t)
-	s, admin := storetest.Redis(t, server.URL()+"/1"), operator(t, server)
+	s, admin := storetest.Redis(t, server.URL()+"/1"), server.Operator("")
 	require.NoError(t, admin.ConfigSet(t.Context(), "requirepass", "changed").Err())
 	require.NoError(t, admin.ClientKillByFilter(t.Context(), "type", "normal").Err())
 	for range 2 {
@@ -174,7 +199,7 @@ func TestTheLastStopUnsubscribesFromRedis(t *testing.T) {
 	server := storetest.StartRedis(t)
 	stop, err := storetest.Redis(t, server.URL()).Subscribe(t.Context(), "topic", func([]byte) {})
 	require.NoError(t, err)
-	admin := operator(t, server)
+	admin := server.Operator("")
 	channels := func() []string { return admin.PubSubChannels(t.Context(), "*").Val() }
 	require.Len(t, channels(), 1)
 	stop()

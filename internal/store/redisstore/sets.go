@@ -10,7 +10,9 @@ import (
 	"github.com/matchd/matchd/internal/store"
 )
 
-func setKey(set string) string { return "matchd:set:" + set }
+const setPrefix = "matchd:set:"
+
+func setKey(set string) string { return setPrefix + set }
 
 func (s *Store) Add(ctx context.Context, set string, members ...store.Member) error {
 	if len(members) == 0 {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,17 +26,23 @@ type RedisServer struct {
 	// Addr is its host and port.
 	Addr string
 
-	t       testing.TB
-	args    []string
-	process *exec.Cmd
+	t         testing.TB
+	args      []string
+	readyLine string
+	process   *exec.Cmd
 }
 
 // StartRedis starts redis-server with these arguments on a free loopback port, until the test ends.
 // If it is not installed, the test fails when CI is set, and is otherwise skipped.
 func StartRedis(t testing.TB, args ...string) *RedisServer {
 	t.Helper()
+	return launch(t, "Ready to accept connections", append([]string{"--save", ""}, args...)...)
+}
+
+func launch(t testing.TB, readyLine string, args ...string) *RedisServer {
+	t.Helper()
 	needRedis(t)
-	r := &RedisServer{t: t, args: append([]string{"--dir", t.TempDir(), "--save", ""}, args...)}
+	r := &RedisServer{t: t, readyLine: readyLine, args: append(args, "--dir", t.TempDir())}
 	t.Cleanup(r.Kill)
 	var err error
 	for range startAttempts {
@@ -73,7 +80,7 @@ func (r *RedisServer) start() error {
 	if err != nil {
 		return err
 	}
-	process := exec.Command(redisProgram, append([]string{"--bind", host, "--port", port}, r.args...)...)
+	process := exec.Command(redisProgram, slices.Concat(r.args, []string{"--bind", host, r.portFlag(), port})...)
 	output, err := process.StdoutPipe()
 	if err != nil {
 		return err
@@ -87,7 +94,7 @@ func (r *RedisServer) start() error {
 
 	var log strings.Builder
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
+		if strings.Contains(lines.Text(), r.readyLine) {
 			go io.Copy(io.Discard, output) //nolint:errcheck // It ends with the process.
 			return nil
 		}
@@ -95,6 +102,14 @@ func (r *RedisServer) start() error {
 	}
 	r.Kill()
 	return fmt.Errorf("%s did not start:\n%s", redisProgram, &log)
+}
+
+// portFlag gives the port to TLS if the server has a certificate. Its arguments then turn the plain port off.
+func (r *RedisServer) portFlag() string {
+	if slices.Contains(r.args, "--tls-cert-file") {
+		return "--tls-port"
+	}
+	return "--port"
 }
 
 func freeAddr(t testing.TB) string {
