@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/matchd/matchd/internal/throttle"
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/sim/battle"
 	"github.com/matchd/matchd/sim/expedition"
@@ -48,6 +49,8 @@ type Config struct {
 	JWTIssuer, JWTAudience string
 	// Origins lists the web origins, beside the server's own, whose pages may use it. One may hold a "*".
 	Origins []string
+	// TrustedProxies lists the CIDRs whose X-Forwarded-For gives a client's address, for the limits by address.
+	TrustedProxies []string
 	// PublicURL is where players reach the server, and the base of every link that it makes.
 	PublicURL string
 
@@ -69,12 +72,13 @@ type Config struct {
 	// Log defaults to none.
 	Log *zap.Logger
 
+	proxies throttle.Proxies
 	// nodeTransport lets tests join nodes in memory.
 	nodeTransport *http.Transport
 }
 
 // complete fills in the defaults, and checks the rest.
-func (c *Config) complete() error {
+func (c *Config) complete() (err error) {
 	c.MaxRooms = cmp.Or(c.MaxRooms, DefaultMaxRooms)
 	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
 	c.MaxSpectators = cmp.Or(c.MaxSpectators, DefaultMaxSpectators)
@@ -118,5 +122,6 @@ func (c *Config) complete() error {
 			return fmt.Errorf("the origin %q must be a scheme and a host with no path, such as https://game.example", origin)
 		}
 	}
-	return nil
+	c.proxies, err = throttle.ParseProxies(c.TrustedProxies)
+	return err
 }

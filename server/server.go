@@ -126,7 +126,7 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 		Catalog: battle.DescribeCatalog(config.Catalog), Log: log,
 	}, scale)
 	s.http = &http.Server{
-		Handler: origins.cors.Handler(mux), ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: maxHeaderBytes,
+		Handler: config.proxies.Handler(origins.cors.Handler(mux)), ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: maxHeaderBytes,
 		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 	}
 

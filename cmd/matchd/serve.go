@@ -34,11 +34,12 @@ type serveCommand struct {
 	Expedition string `placeholder:"FILE" help:"Expedition stages and modules to use in place of the built-in ones."`
 	SeasonDays int    `default:"90" help:"The length of each season that starts from now on."`
 
-	PublicURL    string   `name:"public-url" placeholder:"URL" help:"Where players reach the server: the base of shared links (default: the listen address)."`
-	Origins      []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
-	JWTPublicKey string   `name:"jwt-public-key" placeholder:"FILE" help:"Accept a studio's JWTs, signed with the keys in this PEM file."`
-	JWTIssuer    string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
-	JWTAudience  string   `name:"jwt-audience" placeholder:"AUD" help:"The audience that those JWTs must name."`
+	PublicURL      string   `name:"public-url" placeholder:"URL" help:"Where players reach the server: the base of shared links (default: the listen address)."`
+	Origins        []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Take a client's address from X-Forwarded-For when it comes through these."`
+	JWTPublicKey   string   `name:"jwt-public-key" placeholder:"FILE" help:"Accept a studio's JWTs, signed with the keys in this PEM file."`
+	JWTIssuer      string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
+	JWTAudience    string   `name:"jwt-audience" placeholder:"AUD" help:"The audience that those JWTs must name."`
 
 	MaxRooms       int           `default:"${max_rooms}" help:"Refuse rooms beyond this many."`
 	MaxConnections int           `default:"${max_connections}" help:"Refuse WebSockets beyond this many."`
@@ -105,7 +106,7 @@ func advertised(addr *net.TCPAddr) string {
 
 func (c *serveCommand) config(out *console.Console) (server.Config, error) {
 	config := server.Config{
-		DataDir: c.Data, RedisURL: c.Redis, AdminKey: c.AdminKey, Origins: c.Origins,
+		DataDir: c.Data, RedisURL: c.Redis, AdminKey: c.AdminKey, Origins: c.Origins, TrustedProxies: c.TrustedProxies,
 		JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, TimeScale: c.TimeScale, SeasonDays: c.SeasonDays,
 		MaxRooms: c.MaxRooms, MaxConnections: c.MaxConnections, MaxSpectators: c.MaxSpectators,
 	}
