@@ -29,6 +29,7 @@ import (
 	"github.com/matchd/matchd/internal/session"
 	"github.com/matchd/matchd/internal/socket"
 	"github.com/matchd/matchd/internal/store"
+	"github.com/matchd/matchd/internal/store/backup"
 	"github.com/matchd/matchd/internal/store/boltstore"
 	"github.com/matchd/matchd/internal/store/redisstore"
 	"github.com/matchd/matchd/lobby/invite"
@@ -91,6 +92,9 @@ func New(ctx context.Context, config Config) (*Server, error) {
 func start(ctx context.Context, config Config, st store.Store) (*Server, error) {
 	s := &Server{store: st, metrics: prometheus.NewRegistry(), stopNotices: func() {}, stopQueues: func() {}}
 	games, err := registry.New(append([]lockstep.Game{duel.New(), battle.New(config.Catalog)}, config.Games...), bots.Levels)
+	if err == nil {
+		err = backup.CheckWhole(ctx, st)
+	}
 	if err == nil {
 		err = s.openAuth(ctx, config)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/matchd/matchd/internal/commands/backupfile"
 	"github.com/matchd/matchd/internal/commands/bench"
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/replayfile"
@@ -26,6 +27,8 @@ type commandLine struct {
 	Tournament tournament.Commands `cmd:"" help:"Organise a tournament."`
 	Sim        simCommands         `cmd:"" help:"Run a game's rules from a file, with no server."`
 	Replay     replayfile.Commands `cmd:"" help:"Check or read a replay file."`
+	Backup     backupfile.Backup   `cmd:"" help:"Copy all that a store holds to a file."`
+	Restore    backupfile.Restore  `cmd:"" help:"Fill a store, of either kind, from a backup."`
 }
 
 func main() {
