@@ -125,7 +125,7 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	})
 	s.route(mux, sessions)
 	api.Register(mux, api.Services{
-		Progression: s.progress.Progression, Tournaments: s.tournaments,
+		Progression: s.progress.Progression, Tournaments: s.tournaments, Notices: st,
 		Auth: s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
 		Catalog: battle.DescribeCatalog(config.Catalog), Log: log,
 	}, scale)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/matchd/matchd/internal/commands/admin"
 	"github.com/matchd/matchd/internal/commands/backupfile"
 	"github.com/matchd/matchd/internal/commands/bench"
 	"github.com/matchd/matchd/internal/commands/console"
@@ -25,6 +26,7 @@ type commandLine struct {
 	Serve      serveCommand        `cmd:"" default:"withargs" help:"Run the server."`
 	Bench      bench.Command       `cmd:"" help:"Fill a server with bot rooms and spectators, and report."`
 	Tournament tournament.Commands `cmd:"" help:"Organise a tournament."`
+	Admin      admin.Commands      `cmd:"" help:"List, drain, close and ban, on a running server."`
 	Sim        simCommands         `cmd:"" help:"Run a game's rules from a file, with no server."`
 	Replay     replayfile.Commands `cmd:"" help:"Check or read a replay file."`
 	Backup     backupfile.Backup   `cmd:"" help:"Copy all that a store holds to a file."`

@@ -53,7 +53,7 @@ func (a *Accounts) Greet(ctx context.Context, identity auth.Identity) (*pb.Signe
 		return signedIn, nil
 	}
 	switch p, err := a.profiles.Admit(ctx, identity.ID, identity.StudioIssuedAt); {
-	case errors.Is(err, profile.ErrDeleted):
+	case errors.Is(err, profile.ErrDeleted), pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_BANNED:
 		return nil, err
 	case err == nil:
 		signedIn.RenewedToken, signedIn.UnseenDefences = a.auth.Renew(identity), p.GetUnseenDefences()

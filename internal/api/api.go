@@ -18,6 +18,7 @@ import (
 	"github.com/matchd/matchd/internal/cluster"
 	"github.com/matchd/matchd/internal/refusal"
 	"github.com/matchd/matchd/internal/registry"
+	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/throttle"
 	"github.com/matchd/matchd/lobby/expedition"
 	"github.com/matchd/matchd/lobby/invite"
@@ -48,6 +49,7 @@ type Services struct {
 	Seating     *seating.Seating
 	Invites     *invite.Invites
 	Tournaments *tournament.Tournaments
+	Notices     store.Notifications
 	// Catalog is the battle's skills and creatures.
 	Catalog *pb.GetCatalogResponse
 	Log     *zap.Logger
@@ -93,6 +95,7 @@ func Register(mux *http.ServeMux, services Services, timeScale float64) {
 	mux.Handle(matchdv1connect.NewExpeditionServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewRankingServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewAdminServiceHandler(h, options))
+	mux.Handle(matchdv1connect.NewOperatorServiceHandler(h, options))
 	mux.Handle(matchdv1connect.NewTournamentServiceHandler(h, options, connect.WithReadMaxBytes(maxTournamentRequestBytes)))
 	mux.HandleFunc("GET /replays/{room}", h.downloadReplay)
 }
@@ -154,6 +157,7 @@ var connectCodes = map[pb.ErrorCode]connect.Code{
 	pb.ErrorCode_ERROR_CODE_NOT_SEATED:       connect.CodePermissionDenied,
 	pb.ErrorCode_ERROR_CODE_ADMIN_ONLY:       connect.CodePermissionDenied,
 	pb.ErrorCode_ERROR_CODE_ORGANISER_ONLY:   connect.CodePermissionDenied,
+	pb.ErrorCode_ERROR_CODE_BANNED:           connect.CodePermissionDenied,
 	pb.ErrorCode_ERROR_CODE_WRONG_SLOT:       connect.CodeInvalidArgument,
 	pb.ErrorCode_ERROR_CODE_SELF_ATTACK:      connect.CodeInvalidArgument,
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strconv"
 
 	"connectrpc.com/connect"
 
@@ -25,16 +24,12 @@ func (h *handlers) ListRooms(ctx context.Context, request *pb.ListRoomsRequest) 
 	if request.GetPageSize() > maxPageSize {
 		return nil, invalid("a page holds %d rooms at most", maxPageSize)
 	}
-	rank, err := strconv.ParseUint(cmp.Or(request.GetPageToken(), "0"), 10, 30)
+	rank, err := rankOf(request.GetPageToken())
 	if err != nil {
-		return nil, invalid("the page token is not one that ListRooms gave")
+		return nil, err
 	}
-	rooms, next, err := h.Node.List(ctx, request.GetGame(), int(rank), int(cmp.Or(request.GetPageSize(), defaultPageSize)))
-	response := &pb.ListRoomsResponse{Rooms: rooms}
-	if next > 0 {
-		response.NextPageToken = strconv.Itoa(next)
-	}
-	return response, err
+	rooms, next, err := h.Node.List(ctx, request.GetGame(), rank, int(cmp.Or(request.GetPageSize(), defaultPageSize)))
+	return &pb.ListRoomsResponse{Rooms: rooms, NextPageToken: pageToken(next)}, err
 }
 
 func (h *handlers) GetResult(ctx context.Context, request *pb.GetResultRequest) (*pb.GetResultResponse, error) {

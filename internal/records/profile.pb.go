@@ -50,6 +50,7 @@ type Profile struct {
 	Deleted        bool       `protobuf:"varint,18,opt,name=deleted,proto3" json:"deleted,omitempty"`
 	// It outlasts a studio's player starting afresh: tokens and rooms from before it count for nothing.
 	DeletedAtMs   int64 `protobuf:"varint,19,opt,name=deleted_at_ms,json=deletedAtMs,proto3" json:"deleted_at_ms,omitempty"`
+	Ban           *Ban  `protobuf:"bytes,20,opt,name=ban,proto3" json:"ban,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -217,6 +218,66 @@ func (x *Profile) GetDeletedAtMs() int64 {
 	return 0
 }
 
+func (x *Profile) GetBan() *Ban {
+	if x != nil {
+		return x.Ban
+	}
+	return nil
+}
+
+type Ban struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Reason string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Zero is for good.
+	UntilMs       int64 `protobuf:"varint,2,opt,name=until_ms,json=untilMs,proto3" json:"until_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ban) Reset() {
+	*x = Ban{}
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ban) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ban) ProtoMessage() {}
+
+func (x *Ban) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ban.ProtoReflect.Descriptor instead.
+func (*Ban) Descriptor() ([]byte, []int) {
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Ban) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Ban) GetUntilMs() int64 {
+	if x != nil {
+		return x.UntilMs
+	}
+	return 0
+}
+
 type Creature struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -237,7 +298,7 @@ type Creature struct {
 
 func (x *Creature) Reset() {
 	*x = Creature{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[1]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -249,7 +310,7 @@ func (x *Creature) String() string {
 func (*Creature) ProtoMessage() {}
 
 func (x *Creature) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[1]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -262,7 +323,7 @@ func (x *Creature) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Creature.ProtoReflect.Descriptor instead.
 func (*Creature) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{1}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Creature) GetId() string {
@@ -353,7 +414,7 @@ type Rating struct {
 
 func (x *Rating) Reset() {
 	*x = Rating{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[2]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -365,7 +426,7 @@ func (x *Rating) String() string {
 func (*Rating) ProtoMessage() {}
 
 func (x *Rating) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[2]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -378,7 +439,7 @@ func (x *Rating) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rating.ProtoReflect.Descriptor instead.
 func (*Rating) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{2}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Rating) GetValue() float64 {
@@ -415,7 +476,7 @@ type LadderPlace struct {
 
 func (x *LadderPlace) Reset() {
 	*x = LadderPlace{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[3]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -427,7 +488,7 @@ func (x *LadderPlace) String() string {
 func (*LadderPlace) ProtoMessage() {}
 
 func (x *LadderPlace) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[3]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -440,7 +501,7 @@ func (x *LadderPlace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LadderPlace.ProtoReflect.Descriptor instead.
 func (*LadderPlace) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{3}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *LadderPlace) GetLadder() v1.Ladder {
@@ -485,7 +546,7 @@ type Receipt struct {
 
 func (x *Receipt) Reset() {
 	*x = Receipt{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[4]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -497,7 +558,7 @@ func (x *Receipt) String() string {
 func (*Receipt) ProtoMessage() {}
 
 func (x *Receipt) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[4]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -510,7 +571,7 @@ func (x *Receipt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Receipt.ProtoReflect.Descriptor instead.
 func (*Receipt) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{4}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Receipt) GetKey() string {
@@ -559,7 +620,7 @@ type Stake struct {
 
 func (x *Stake) Reset() {
 	*x = Stake{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[5]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -571,7 +632,7 @@ func (x *Stake) String() string {
 func (*Stake) ProtoMessage() {}
 
 func (x *Stake) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[5]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -584,7 +645,7 @@ func (x *Stake) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stake.ProtoReflect.Descriptor instead.
 func (*Stake) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{5}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Stake) GetDefender() *v1.Player {
@@ -645,7 +706,7 @@ type Clear struct {
 
 func (x *Clear) Reset() {
 	*x = Clear{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[6]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -657,7 +718,7 @@ func (x *Clear) String() string {
 func (*Clear) ProtoMessage() {}
 
 func (x *Clear) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[6]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -670,7 +731,7 @@ func (x *Clear) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clear.ProtoReflect.Descriptor instead.
 func (*Clear) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{6}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Clear) GetKey() string {
@@ -727,7 +788,7 @@ type SoloStart struct {
 
 func (x *SoloStart) Reset() {
 	*x = SoloStart{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[7]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -739,7 +800,7 @@ func (x *SoloStart) String() string {
 func (*SoloStart) ProtoMessage() {}
 
 func (x *SoloStart) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[7]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -752,7 +813,7 @@ func (x *SoloStart) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SoloStart.ProtoReflect.Descriptor instead.
 func (*SoloStart) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{7}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SoloStart) GetRoomId() string {
@@ -786,7 +847,7 @@ type Recovery struct {
 
 func (x *Recovery) Reset() {
 	*x = Recovery{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -798,7 +859,7 @@ func (x *Recovery) String() string {
 func (*Recovery) ProtoMessage() {}
 
 func (x *Recovery) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -811,7 +872,7 @@ func (x *Recovery) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Recovery.ProtoReflect.Descriptor instead.
 func (*Recovery) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{8}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Recovery) GetPlayerId() string {
@@ -835,7 +896,7 @@ type Season struct {
 
 func (x *Season) Reset() {
 	*x = Season{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[9]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -847,7 +908,7 @@ func (x *Season) String() string {
 func (*Season) ProtoMessage() {}
 
 func (x *Season) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[9]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -860,7 +921,7 @@ func (x *Season) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Season.ProtoReflect.Descriptor instead.
 func (*Season) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{9}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Season) GetNumber() uint32 {
@@ -903,7 +964,7 @@ type Archive struct {
 
 func (x *Archive) Reset() {
 	*x = Archive{}
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[10]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +976,7 @@ func (x *Archive) String() string {
 func (*Archive) ProtoMessage() {}
 
 func (x *Archive) ProtoReflect() protoreflect.Message {
-	mi := &file_matchd_records_v1_profile_proto_msgTypes[10]
+	mi := &file_matchd_records_v1_profile_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +989,7 @@ func (x *Archive) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Archive.ProtoReflect.Descriptor instead.
 func (*Archive) Descriptor() ([]byte, []int) {
-	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{10}
+	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Archive) GetSeason() uint32 {
@@ -956,7 +1017,7 @@ var File_matchd_records_v1_profile_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_profile_proto_rawDesc = "" +
 	"\n" +
-	"\x1fmatchd/records/v1/profile.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/modes.proto\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\"\xa6\a\n" +
+	"\x1fmatchd/records/v1/profile.proto\x12\x11matchd.records.v1\x1a\x15matchd/v1/modes.proto\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\"\xd0\a\n" +
 	"\aProfile\x12)\n" +
 	"\x06player\x18\x01 \x01(\v2\x11.matchd.v1.PlayerR\x06player\x12\x14\n" +
 	"\x05named\x18\x02 \x01(\bR\x05named\x12\x0e\n" +
@@ -978,13 +1039,17 @@ const file_matchd_records_v1_profile_proto_rawDesc = "" +
 	"\aunfiled\x18\x10 \x03(\v2\x1a.matchd.records.v1.ReceiptR\aunfiled\x12'\n" +
 	"\x0frecovery_digest\x18\x11 \x01(\tR\x0erecoveryDigest\x12\x18\n" +
 	"\adeleted\x18\x12 \x01(\bR\adeleted\x12\"\n" +
-	"\rdeleted_at_ms\x18\x13 \x01(\x03R\vdeletedAtMs\x1a:\n" +
+	"\rdeleted_at_ms\x18\x13 \x01(\x03R\vdeletedAtMs\x12(\n" +
+	"\x03ban\x18\x14 \x01(\v2\x16.matchd.records.v1.BanR\x03ban\x1a:\n" +
 	"\fClearedEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\x1a:\n" +
 	"\fPayoutsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"\x80\x03\n" +
+	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\"8\n" +
+	"\x03Ban\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x19\n" +
+	"\buntil_ms\x18\x02 \x01(\x03R\auntilMs\"\x80\x03\n" +
 	"\bCreature\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
@@ -1071,59 +1136,61 @@ func file_matchd_records_v1_profile_proto_rawDescGZIP() []byte {
 	return file_matchd_records_v1_profile_proto_rawDescData
 }
 
-var file_matchd_records_v1_profile_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_matchd_records_v1_profile_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_matchd_records_v1_profile_proto_goTypes = []any{
 	(*Profile)(nil),         // 0: matchd.records.v1.Profile
-	(*Creature)(nil),        // 1: matchd.records.v1.Creature
-	(*Rating)(nil),          // 2: matchd.records.v1.Rating
-	(*LadderPlace)(nil),     // 3: matchd.records.v1.LadderPlace
-	(*Receipt)(nil),         // 4: matchd.records.v1.Receipt
-	(*Stake)(nil),           // 5: matchd.records.v1.Stake
-	(*Clear)(nil),           // 6: matchd.records.v1.Clear
-	(*SoloStart)(nil),       // 7: matchd.records.v1.SoloStart
-	(*Recovery)(nil),        // 8: matchd.records.v1.Recovery
-	(*Season)(nil),          // 9: matchd.records.v1.Season
-	(*Archive)(nil),         // 10: matchd.records.v1.Archive
-	nil,                     // 11: matchd.records.v1.Profile.ClearedEntry
-	nil,                     // 12: matchd.records.v1.Profile.PayoutsEntry
-	nil,                     // 13: matchd.records.v1.Creature.SkillUsesEntry
-	(*v1.Player)(nil),       // 14: matchd.v1.Player
-	(*v1.Deck)(nil),         // 15: matchd.v1.Deck
-	(*v1.PlayerRecord)(nil), // 16: matchd.v1.PlayerRecord
-	(*v1.SavedEnemy)(nil),   // 17: matchd.v1.SavedEnemy
-	(*v1.Tally)(nil),        // 18: matchd.v1.Tally
-	(v1.Ladder)(0),          // 19: matchd.v1.Ladder
-	(*v1.Settlement)(nil),   // 20: matchd.v1.Settlement
-	(*v1.Creature)(nil),     // 21: matchd.v1.Creature
-	(v1.Difficulty)(0),      // 22: matchd.v1.Difficulty
+	(*Ban)(nil),             // 1: matchd.records.v1.Ban
+	(*Creature)(nil),        // 2: matchd.records.v1.Creature
+	(*Rating)(nil),          // 3: matchd.records.v1.Rating
+	(*LadderPlace)(nil),     // 4: matchd.records.v1.LadderPlace
+	(*Receipt)(nil),         // 5: matchd.records.v1.Receipt
+	(*Stake)(nil),           // 6: matchd.records.v1.Stake
+	(*Clear)(nil),           // 7: matchd.records.v1.Clear
+	(*SoloStart)(nil),       // 8: matchd.records.v1.SoloStart
+	(*Recovery)(nil),        // 9: matchd.records.v1.Recovery
+	(*Season)(nil),          // 10: matchd.records.v1.Season
+	(*Archive)(nil),         // 11: matchd.records.v1.Archive
+	nil,                     // 12: matchd.records.v1.Profile.ClearedEntry
+	nil,                     // 13: matchd.records.v1.Profile.PayoutsEntry
+	nil,                     // 14: matchd.records.v1.Creature.SkillUsesEntry
+	(*v1.Player)(nil),       // 15: matchd.v1.Player
+	(*v1.Deck)(nil),         // 16: matchd.v1.Deck
+	(*v1.PlayerRecord)(nil), // 17: matchd.v1.PlayerRecord
+	(*v1.SavedEnemy)(nil),   // 18: matchd.v1.SavedEnemy
+	(*v1.Tally)(nil),        // 19: matchd.v1.Tally
+	(v1.Ladder)(0),          // 20: matchd.v1.Ladder
+	(*v1.Settlement)(nil),   // 21: matchd.v1.Settlement
+	(*v1.Creature)(nil),     // 22: matchd.v1.Creature
+	(v1.Difficulty)(0),      // 23: matchd.v1.Difficulty
 }
 var file_matchd_records_v1_profile_proto_depIdxs = []int32{
-	14, // 0: matchd.records.v1.Profile.player:type_name -> matchd.v1.Player
-	1,  // 1: matchd.records.v1.Profile.creatures:type_name -> matchd.records.v1.Creature
-	15, // 2: matchd.records.v1.Profile.decks:type_name -> matchd.v1.Deck
-	16, // 3: matchd.records.v1.Profile.record:type_name -> matchd.v1.PlayerRecord
-	3,  // 4: matchd.records.v1.Profile.ladders:type_name -> matchd.records.v1.LadderPlace
-	17, // 5: matchd.records.v1.Profile.saved_enemies:type_name -> matchd.v1.SavedEnemy
-	11, // 6: matchd.records.v1.Profile.cleared:type_name -> matchd.records.v1.Profile.ClearedEntry
-	12, // 7: matchd.records.v1.Profile.payouts:type_name -> matchd.records.v1.Profile.PayoutsEntry
-	4,  // 8: matchd.records.v1.Profile.unfiled:type_name -> matchd.records.v1.Receipt
-	18, // 9: matchd.records.v1.Creature.battles:type_name -> matchd.v1.Tally
-	13, // 10: matchd.records.v1.Creature.skill_uses:type_name -> matchd.records.v1.Creature.SkillUsesEntry
-	19, // 11: matchd.records.v1.LadderPlace.ladder:type_name -> matchd.v1.Ladder
-	2,  // 12: matchd.records.v1.LadderPlace.rating:type_name -> matchd.records.v1.Rating
-	18, // 13: matchd.records.v1.LadderPlace.matches:type_name -> matchd.v1.Tally
-	20, // 14: matchd.records.v1.Receipt.settlement:type_name -> matchd.v1.Settlement
-	21, // 15: matchd.records.v1.Receipt.creature:type_name -> matchd.v1.Creature
-	14, // 16: matchd.records.v1.Stake.defender:type_name -> matchd.v1.Player
-	2,  // 17: matchd.records.v1.Stake.rating:type_name -> matchd.records.v1.Rating
-	22, // 18: matchd.records.v1.Stake.difficulty:type_name -> matchd.v1.Difficulty
-	6,  // 19: matchd.records.v1.Stake.clear:type_name -> matchd.records.v1.Clear
-	1,  // 20: matchd.records.v1.Clear.creature:type_name -> matchd.records.v1.Creature
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	15, // 0: matchd.records.v1.Profile.player:type_name -> matchd.v1.Player
+	2,  // 1: matchd.records.v1.Profile.creatures:type_name -> matchd.records.v1.Creature
+	16, // 2: matchd.records.v1.Profile.decks:type_name -> matchd.v1.Deck
+	17, // 3: matchd.records.v1.Profile.record:type_name -> matchd.v1.PlayerRecord
+	4,  // 4: matchd.records.v1.Profile.ladders:type_name -> matchd.records.v1.LadderPlace
+	18, // 5: matchd.records.v1.Profile.saved_enemies:type_name -> matchd.v1.SavedEnemy
+	12, // 6: matchd.records.v1.Profile.cleared:type_name -> matchd.records.v1.Profile.ClearedEntry
+	13, // 7: matchd.records.v1.Profile.payouts:type_name -> matchd.records.v1.Profile.PayoutsEntry
+	5,  // 8: matchd.records.v1.Profile.unfiled:type_name -> matchd.records.v1.Receipt
+	1,  // 9: matchd.records.v1.Profile.ban:type_name -> matchd.records.v1.Ban
+	19, // 10: matchd.records.v1.Creature.battles:type_name -> matchd.v1.Tally
+	14, // 11: matchd.records.v1.Creature.skill_uses:type_name -> matchd.records.v1.Creature.SkillUsesEntry
+	20, // 12: matchd.records.v1.LadderPlace.ladder:type_name -> matchd.v1.Ladder
+	3,  // 13: matchd.records.v1.LadderPlace.rating:type_name -> matchd.records.v1.Rating
+	19, // 14: matchd.records.v1.LadderPlace.matches:type_name -> matchd.v1.Tally
+	21, // 15: matchd.records.v1.Receipt.settlement:type_name -> matchd.v1.Settlement
+	22, // 16: matchd.records.v1.Receipt.creature:type_name -> matchd.v1.Creature
+	15, // 17: matchd.records.v1.Stake.defender:type_name -> matchd.v1.Player
+	3,  // 18: matchd.records.v1.Stake.rating:type_name -> matchd.records.v1.Rating
+	23, // 19: matchd.records.v1.Stake.difficulty:type_name -> matchd.v1.Difficulty
+	7,  // 20: matchd.records.v1.Stake.clear:type_name -> matchd.records.v1.Clear
+	2,  // 21: matchd.records.v1.Clear.creature:type_name -> matchd.records.v1.Creature
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_matchd_records_v1_profile_proto_init() }
@@ -1137,7 +1204,7 @@ func file_matchd_records_v1_profile_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_records_v1_profile_proto_rawDesc), len(file_matchd_records_v1_profile_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -60,6 +60,10 @@ func (s *session) tell(message *pb.ServerMessage) {
 		s.early = append(s.early, message)
 		return
 	}
+	if refusal := message.GetError(); refusal.GetCode() == pb.ErrorCode_ERROR_CODE_BANNED {
+		s.conn.Close(pb.CloseCode_CLOSE_CODE_BANNED, refusal.GetMessage())
+		return
+	}
 	if matched := message.GetMatched(); matched != nil {
 		if matched.GetRoomId() == s.calledTo {
 			return

@@ -105,6 +105,9 @@ func (all *Sessions) authenticate(hello *pb.Hello) (*pb.SignedIn, pb.CloseCode, 
 			return err
 		})
 	}
+	if pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_BANNED {
+		return nil, pb.CloseCode_CLOSE_CODE_BANNED, err
+	}
 	return signedIn, pb.CloseCode_CLOSE_CODE_UNAUTHENTICATED, err
 }
 

@@ -109,11 +109,13 @@ func (ps *Profiles) Update(ctx context.Context, playerID string, change func(*re
 	})
 }
 
-// Admit refuses a token that was issued before its account was deleted. A later one starts afresh.
-// It makes no profile, so the one that it returns may have no Player.
+// Admit refuses a banned account, and a token that was issued before its account was deleted. A later
+// one starts afresh. It makes no profile, so the one that it returns may have no Player.
 func (ps *Profiles) Admit(ctx context.Context, playerID string, issuedAt time.Time) (*records.Profile, error) {
 	return ps.profiles.Update(ctx, playerID, func(p *records.Profile) (store.Action, error) {
-		switch {
+		switch banned := banNotice(p.GetBan()); {
+		case banned != nil:
+			return store.Leave, banned
 		case p.GetDeletedAtMs() > 0 && issuedAt.UnixMilli() <= p.GetDeletedAtMs():
 			return store.Leave, ErrDeleted
 		case p.GetDeleted():

@@ -3,35 +3,23 @@
 package tournament
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/http"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
-
-	"connectrpc.com/connect"
 
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/commands/remote"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 	"github.com/matchd/matchd/proto/matchd/v1/matchdv1connect"
 )
 
-const callTimeout = 15 * time.Second
-
 // Commands is `matchd tournament`. Its flags are those that every one of them takes.
 type Commands struct {
-	Server   string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server (default ${default})."`
-	AdminKey string `placeholder:"KEY" help:"The admin key. With no key or token, a server on this machine gets the one in the data folder."`
-	Token    string `placeholder:"TOKEN" help:"The event's organiser token, or a player's token, in place of the admin key."`
-	Data     string `default:"matchd-data" placeholder:"DIR" help:"The server's data folder (default ${default})."`
+	remote.Flags
+	Token string `placeholder:"TOKEN" help:"The event's organiser token, or a player's token, in place of the admin key."`
 
 	Create  createCommand  `cmd:"" help:"Create a tournament."`
 	List    listCommand    `cmd:"" help:"List the open tournaments."`
@@ -68,45 +56,9 @@ type desk struct {
 
 // ProvideDesk is how kong hands each command its desk.
 func (c *Commands) ProvideDesk(out *console.Console) (*desk, error) { //nolint:revive // Only kong calls it.
-	server, err := url.Parse(c.Server)
-	if err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
-		return nil, fmt.Errorf("--server must look like http://127.0.0.1:8080, not %q", c.Server)
-	}
-	bearer := strings.TrimSpace(cmp.Or(c.Token, c.AdminKey))
-	if bearer == "" && auth.IsLoopback(server.Hostname()) { // The key of this machine's server is no other's business.
-		key, err := os.ReadFile(filepath.Join(c.Data, auth.AdminKeyFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		bearer = strings.TrimSpace(string(key))
-	}
-	sign := func(next connect.UnaryFunc) connect.UnaryFunc {
-		return func(ctx context.Context, request connect.AnyRequest) (connect.AnyResponse, error) {
-			if bearer != "" {
-				request.Header().Set("Authorization", "Bearer "+bearer)
-			}
-			response, err := next(ctx, request)
-			return response, c.explain(err, bearer == "")
-		}
-	}
-	return &desk{matchdv1connect.NewTournamentServiceClient(&http.Client{Timeout: callTimeout}, strings.TrimRight(c.Server, "/"),
-		connect.WithInterceptors(connect.UnaryInterceptorFunc(sign))), out}, nil
-}
-
-var errUnreachable = errors.New("cannot reach the server")
-
-func (c *Commands) explain(err error, anonymous bool) error {
-	failure, ok := errors.AsType[*connect.Error](err)
-	switch {
-	case !ok:
-		return err
-	case !connect.IsWireError(err):
-		return fmt.Errorf("%w at %s: %s", errUnreachable, c.Server, failure.Message())
-	case anonymous && (failure.Code() == connect.CodeUnauthenticated || failure.Code() == connect.CodePermissionDenied):
-		return errors.New("this needs --admin-key, --token, or --data with the server's own folder")
-	default:
-		return errors.New(failure.Message())
-	}
+	needs := errors.New("this needs --admin-key, --token, or --data with the server's own folder")
+	calls, err := remote.Dial(c.Flags, c.Token, needs, matchdv1connect.NewTournamentServiceClient)
+	return &desk{calls, out}, err
 }
 
 func (d *desk) get(ctx context.Context, id string) (*pb.Tournament, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/matchd/matchd/internal/commands/remote"
 	"github.com/matchd/matchd/lobby/tournament/export"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -42,7 +43,7 @@ func (c *showCommand) Run(ctx context.Context, d *desk) error {
 		var latest *pb.Tournament
 		if latest, err = d.get(ctx, c.ID); err == nil {
 			t = latest
-		} else if !errors.Is(err, errUnreachable) && ctx.Err() == nil {
+		} else if !errors.Is(err, remote.ErrUnreachable) && ctx.Err() == nil {
 			return err
 		}
 	}

@@ -76,6 +76,8 @@ const (
 	ErrorCode_ERROR_CODE_SELF_ATTACK ErrorCode = 25
 	// The idempotency key was used before, for a different request.
 	ErrorCode_ERROR_CODE_KEY_REUSED ErrorCode = 26
+	// The account is banned. The message says why, and until when.
+	ErrorCode_ERROR_CODE_BANNED ErrorCode = 27
 	// Only the tournament's organisers, or the admin, may do that.
 	ErrorCode_ERROR_CODE_ORGANISER_ONLY ErrorCode = 30
 	// An expedition's build has no slot for a new weapon, or a new passive.
@@ -118,6 +120,7 @@ var (
 		24: "ERROR_CODE_EVENT_CLOSED",
 		25: "ERROR_CODE_SELF_ATTACK",
 		26: "ERROR_CODE_KEY_REUSED",
+		27: "ERROR_CODE_BANNED",
 		30: "ERROR_CODE_ORGANISER_ONLY",
 		40: "ERROR_CODE_SLOTS_FULL",
 		41: "ERROR_CODE_STALE_CARD",
@@ -152,6 +155,7 @@ var (
 		"ERROR_CODE_EVENT_CLOSED":     24,
 		"ERROR_CODE_SELF_ATTACK":      25,
 		"ERROR_CODE_KEY_REUSED":       26,
+		"ERROR_CODE_BANNED":           27,
 		"ERROR_CODE_ORGANISER_ONLY":   30,
 		"ERROR_CODE_SLOTS_FULL":       40,
 		"ERROR_CODE_STALE_CARD":       41,
@@ -214,6 +218,8 @@ const (
 	CloseCode_CLOSE_CODE_GOING_AWAY CloseCode = 4009
 	// The page's origin is not allowed.
 	CloseCode_CLOSE_CODE_FORBIDDEN_ORIGIN CloseCode = 4010
+	// The account is banned. Do not redial.
+	CloseCode_CLOSE_CODE_BANNED CloseCode = 4011
 )
 
 // Enum value maps for CloseCode.
@@ -231,6 +237,7 @@ var (
 		4008: "CLOSE_CODE_TOO_MANY_CONNECTIONS",
 		4009: "CLOSE_CODE_GOING_AWAY",
 		4010: "CLOSE_CODE_FORBIDDEN_ORIGIN",
+		4011: "CLOSE_CODE_BANNED",
 	}
 	CloseCode_value = map[string]int32{
 		"CLOSE_CODE_UNSPECIFIED":          0,
@@ -245,6 +252,7 @@ var (
 		"CLOSE_CODE_TOO_MANY_CONNECTIONS": 4008,
 		"CLOSE_CODE_GOING_AWAY":           4009,
 		"CLOSE_CODE_FORBIDDEN_ORIGIN":     4010,
+		"CLOSE_CODE_BANNED":               4011,
 	}
 )
 
@@ -348,7 +356,7 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x04code\x18\x01 \x01(\x0e2\x14.matchd.v1.ErrorCodeR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x03 \x01(\rR\trequestId*\x94\a\n" +
+	"request_id\x18\x03 \x01(\rR\trequestId*\xab\a\n" +
 	"\tErrorCode\x12\x1a\n" +
 	"\x16ERROR_CODE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ERROR_CODE_INTERNAL\x10\x01\x12\x1f\n" +
@@ -377,12 +385,13 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x19ERROR_CODE_CHAPTER_LOCKED\x10\x17\x12\x1b\n" +
 	"\x17ERROR_CODE_EVENT_CLOSED\x10\x18\x12\x1a\n" +
 	"\x16ERROR_CODE_SELF_ATTACK\x10\x19\x12\x19\n" +
-	"\x15ERROR_CODE_KEY_REUSED\x10\x1a\x12\x1d\n" +
+	"\x15ERROR_CODE_KEY_REUSED\x10\x1a\x12\x15\n" +
+	"\x11ERROR_CODE_BANNED\x10\x1b\x12\x1d\n" +
 	"\x19ERROR_CODE_ORGANISER_ONLY\x10\x1e\x12\x19\n" +
 	"\x15ERROR_CODE_SLOTS_FULL\x10(\x12\x19\n" +
 	"\x15ERROR_CODE_STALE_CARD\x10)\x12\x1e\n" +
 	"\x1aERROR_CODE_RUN_IN_PROGRESS\x10*\x12\x17\n" +
-	"\x13ERROR_CODE_RUN_OVER\x10+*\xed\x02\n" +
+	"\x13ERROR_CODE_RUN_OVER\x10+*\x85\x03\n" +
 	"\tCloseCode\x12\x1a\n" +
 	"\x16CLOSE_CODE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x14CLOSE_CODE_MALFORMED\x10\xa0\x1f\x12\x19\n" +
@@ -395,7 +404,8 @@ const file_matchd_v1_errors_proto_rawDesc = "" +
 	"\x13CLOSE_CODE_TOO_SLOW\x10\xa7\x1f\x12$\n" +
 	"\x1fCLOSE_CODE_TOO_MANY_CONNECTIONS\x10\xa8\x1f\x12\x1a\n" +
 	"\x15CLOSE_CODE_GOING_AWAY\x10\xa9\x1f\x12 \n" +
-	"\x1bCLOSE_CODE_FORBIDDEN_ORIGIN\x10\xaa\x1fB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\x1bCLOSE_CODE_FORBIDDEN_ORIGIN\x10\xaa\x1f\x12\x16\n" +
+	"\x11CLOSE_CODE_BANNED\x10\xab\x1fB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_errors_proto_rawDescOnce sync.Once
