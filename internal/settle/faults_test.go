@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/matchd/matchd/internal/store"
 )
@@ -74,32 +75,43 @@ type trial struct {
 	check func()
 }
 
-// failEachCall runs a fresh trial for each store call of its work, which fails that call, both before and
-// after it takes effect. Two workers then retry at once, through faults of their own from a seed.
-func failEachCall(t *testing.T, s store.Store, newTrial func(name string) trial) (calls int64) {
-	for failAt := int64(1); ; failAt++ {
+// failEachCall counts the store calls of a trial's work, and then runs a fresh trial that fails each, both
+// before and after it takes effect. Trials that run at once share bbolt's syncs.
+func failEachCall(t *testing.T, s store.Store, atOnce int, newTrial func(t *testing.T) trial) {
+	counted, sound := &faultyStore{Store: s}, newTrial(t)
+	require.NoError(t, sound.work(newNode(counted)))
+	sound.check()
+	require.Greater(t, counted.calls.Load(), int64(20))
+
+	var trials errgroup.Group
+	trials.SetLimit(atOnce)
+	for call := range counted.calls.Load() {
 		for _, after := range []bool{false, true} {
-			name := fmt.Sprintf("call %d, after: %t", failAt, after)
-			trial, faulty := newTrial(name), &faultyStore{Store: s, failAt: failAt, after: after}
-			err := trial.work(newNode(faulty))
-			if faulty.calls.Load() < failAt {
-				require.NoError(t, err)
-				trial.check()
-				return faulty.calls.Load()
-			}
-			// Work that claims success is never retried, so it must be complete already.
-			var workers sync.WaitGroup
-			for worker := uint64(0); worker < 2 && err != nil; worker++ {
-				dice := rand.New(rand.NewPCG(uint64(failAt), worker))
-				workers.Go(func() {
-					if trial.work(newNode(&faultyStore{Store: s, failAt: 1 + dice.Int64N(30), after: dice.IntN(2) == 0})) != nil {
-						assert.NoError(t, trial.work(newNode(s)))
-					}
+			trials.Go(func() error {
+				t.Run(fmt.Sprintf("call %d, after: %t", call+1, after), func(t *testing.T) {
+					failAndRetry(t, newTrial(t), &faultyStore{Store: s, failAt: call + 1, after: after})
 				})
-			}
-			workers.Wait()
-			trial.check()
-			require.False(t, t.Failed(), "the fault, and the seed, is %s", name)
+				return nil
+			})
 		}
 	}
+	require.NoError(t, trials.Wait())
+}
+
+// failAndRetry has two workers retry at once, through faults of their own, for which the call is the seed.
+// Work that claims success is never retried, so it must be complete already.
+func failAndRetry(t *testing.T, trial trial, faulty *faultyStore) {
+	err := trial.work(newNode(faulty))
+	require.GreaterOrEqual(t, faulty.calls.Load(), faulty.failAt, "the fault was never reached")
+	var workers sync.WaitGroup
+	for worker := uint64(0); worker < 2 && err != nil; worker++ {
+		dice := rand.New(rand.NewPCG(uint64(faulty.failAt), worker))
+		workers.Go(func() {
+			if trial.work(newNode(&faultyStore{Store: faulty.Store, failAt: 1 + dice.Int64N(30), after: dice.IntN(2) == 0})) != nil {
+				assert.NoError(t, trial.work(newNode(faulty.Store)))
+			}
+		})
+	}
+	workers.Wait()
+	trial.check()
 }

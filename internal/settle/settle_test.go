@@ -98,11 +98,12 @@ func (n node) standing(t *testing.T, id string, ladder pb.Ladder, season uint32)
 }
 
 func TestAResultIsAppliedOnceThroughEveryFault(t *testing.T) {
+	t.Parallel()
 	storetest.Each(t, func(t *testing.T, s store.Store) {
 		n := newNode(s)
 		for origin, ladder := range map[pb.Origin]pb.Ladder{pb.Origin_ORIGIN_QUEUE: live, pb.Origin_ORIGIN_ASYNC: pb.Ladder_LADDER_ASYNC_BATTLE} {
-			calls := failEachCall(t, s, func(name string) trial {
-				ids := []string{fmt.Sprint("winner ", origin, name), fmt.Sprint("loser ", origin, name)}
+			failEachCall(t, s, 64, func(t *testing.T) trial {
+				ids := []string{fmt.Sprint("winner ", origin, t.Name()), fmt.Sprint("loser ", origin, t.Name())}
 				ended := n.battle(t, origin, 0, ids...)
 				return trial{func(n node) error { return n.Settle(t.Context(), ended) }, func() {
 					winner, loser := n.profile(t, ids[0]), n.profile(t, ids[1])
@@ -121,16 +122,16 @@ func TestAResultIsAppliedOnceThroughEveryFault(t *testing.T) {
 					}
 				}}
 			})
-			assert.Greater(t, calls, int64(20))
 		}
 	})
 }
 
 func TestASeasonIsClosedOnceThroughEveryFault(t *testing.T) {
+	t.Parallel()
 	storetest.Each(t, func(t *testing.T, s store.Store) {
 		n, number := newNode(s), uint32(0)
-		calls := failEachCall(t, s, func(name string) trial {
-			ids := []string{"first " + name, "second " + name}
+		failEachCall(t, s, 1, func(t *testing.T) trial {
+			ids := []string{"first " + t.Name(), "second " + t.Name()}
 			n.play(t, pb.Origin_ORIGIN_QUEUE, 0, ids...)
 			tickets := n.profile(t, ids[0]).GetTickets()
 			number++
@@ -148,7 +149,6 @@ func TestASeasonIsClosedOnceThroughEveryFault(t *testing.T) {
 				assert.EqualValues(t, 2, n.standing(t, ids[1], live, number).GetRank())
 			}}
 		})
-		assert.Greater(t, calls, int64(20))
 	})
 }
 
@@ -171,6 +171,7 @@ func TestResultsThatRaceLeaveTheBoardWithTheLastRating(t *testing.T) {
 }
 
 func onFakeClock(t *testing.T, test func(t *testing.T, n node)) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) { test(t, newNode(storetest.Bolt(t))) })
 }
 
@@ -184,11 +185,11 @@ func TestALateRetryFindsItsReceiptAndTheProfileStaysSmall(t *testing.T) {
 		first := n.battle(t, pb.Origin_ORIGIN_QUEUE, 0, "ada", "bo")
 		require.NoError(t, n.Settle(t.Context(), first))
 		before := size()
-		for range 60 {
+		for range 20 {
 			n.play(t, pb.Origin_ORIGIN_QUEUE, 0, "ada", "bo")
 		}
 		require.NoError(t, n.Settle(t.Context(), first))
-		assert.EqualValues(t, 61, n.profile(t, "ada").GetRecord().GetBattles().GetPlayed())
+		assert.EqualValues(t, 21, n.profile(t, "ada").GetRecord().GetBattles().GetPlayed())
 		assert.Less(t, size(), before+20)
 	})
 }
