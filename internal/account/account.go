@@ -13,10 +13,10 @@ import (
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
-	"github.com/matchd/matchd/internal/typedcode"
 	"github.com/matchd/matchd/lobby/expedition"
 	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/ranking"
+	"github.com/matchd/matchd/lobby/typedcode"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
-	"github.com/matchd/matchd/internal/typedcode"
 	"github.com/matchd/matchd/lobby/seating"
+	"github.com/matchd/matchd/lobby/typedcode"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
