@@ -35,9 +35,9 @@ func (w *world) profileOf(c *client.Client) *pb.Profile {
 	return answer(c.Profile.GetProfile(w.t.Context(), &pb.GetProfileRequest{})).GetProfile()
 }
 
-// champion is a guest whose default deck wins any battle.
-func (w *world) champion(name string) *client.Client {
-	c := w.guest(name)
+// champion is a guest, ada, whose default deck wins any battle.
+func (w *world) champion() *client.Client {
+	c := w.guest("ada")
 	id := w.profileOf(c).GetPlayer().GetId()
 	granted := answer(w.backendOfStudio().GrantCreature(w.t.Context(), &pb.GrantCreatureRequest{
 		PlayerId: id, IdempotencyKey: "champion",
@@ -63,7 +63,7 @@ func (w *world) settlementOf(c *client.Client, opened interface{ GetRoomId() str
 
 func TestTheStoryUnlocksInOrderAndPaysEachFirstClearOnce(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
-		ada, ctx, normal := w.champion("ada"), t.Context(), pb.Difficulty_DIFFICULTY_NORMAL
+		ada, ctx, normal := w.champion(), t.Context(), pb.Difficulty_DIFFICULTY_NORMAL
 		chapters := answer(ada.Modes.ListStory(ctx, &pb.ListStoryRequest{Difficulty: normal})).GetChapters()
 		start := func(i int, difficulty pb.Difficulty) (*pb.StartStoryResponse, error) {
 			return ada.Modes.StartStory(ctx, &pb.StartStoryRequest{ChapterId: chapters[i].GetId(), Difficulty: difficulty, Entry: skipped})
@@ -141,7 +141,7 @@ func TestABattleThatNobodyJoinsCountsAndItsEnemyCanBeSaved(t *testing.T) {
 
 func TestAnAttackTellsItsDefenderAndLeavesBothAReplay(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
-		ada, bo, ctx := w.champion("ada"), w.guest("bo"), t.Context()
+		ada, bo, ctx := w.champion(), w.guest("bo"), t.Context()
 		boID := w.profileOf(bo).GetPlayer().GetId()
 		opponents := answer(ada.Modes.SuggestOpponents(ctx, &pb.SuggestOpponentsRequest{})).GetOpponents()
 		require.Len(t, opponents, 5)
@@ -203,7 +203,7 @@ func TestFiftyAttacksAtOnceLeaveFiftyDefences(t *testing.T) {
 
 func TestTheQueueRatesAndThenPairsByRating(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
-		ada, bo, ctx := w.champion("ada"), w.guest("bo"), t.Context()
+		ada, bo, ctx := w.champion(), w.guest("bo"), t.Context()
 		answer(ada.Profile.SetName(ctx, &pb.SetNameRequest{Name: " 하늘 "}))
 		pair := func() (roomID string, waited time.Duration) {
 			began := time.Now()

@@ -79,7 +79,7 @@ func TestEveryAdminCallNeedsTheKey(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
 		calls := pb.File_matchd_v1_admin_proto.Services().Get(0).Methods()
 		for i := range calls.Len() {
-			response := answer(w.http.Post(fmt.Sprintf("%s/matchd.v1.AdminService/%s", pipe.URL, calls.Get(i).Name()), "application/json", strings.NewReader("{}"))) //nolint:noctx // The pipe cannot hang.
+			response := answer(w.http.Post(fmt.Sprintf("%s/matchd.v1.AdminService/%s", pipe.URL, calls.Get(i).Name()), "application/json", strings.NewReader("{}"))) //nolint:noctx,bodyclose // The pipe cannot hang, and the next line closes it.
 			require.NoError(t, response.Body.Close())
 			assert.Equal(t, 403, response.StatusCode, calls.Get(i).Name())
 		}
@@ -138,9 +138,9 @@ func TestADeckKeepsItsRolesThroughARenameAndHandsThemOn(t *testing.T) {
 
 func TestATokenRenewsWithUse(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
-		away := func(days time.Duration) {
+		away := func() {
 			w.stop()
-			time.Sleep(days * 24 * time.Hour)
+			time.Sleep(60 * 24 * time.Hour)
 			w.start()
 		}
 		ada := w.guest("ada")
@@ -149,9 +149,9 @@ func TestATokenRenewsWithUse(t *testing.T) {
 		assert.Equal(t, first, ada.Token())
 		ada.Close()
 
-		away(60)
+		away()
 		w.profileOf(ada) // A call renews it.
-		away(60)
+		away()
 		back := w.connect(client.Options{Token: ada.Token()}) // So does signing in.
 		assert.NotEqual(t, ada.Token(), back.Token())
 		assert.Equal(t, ada.Player().GetId(), back.Player().GetId())
@@ -188,7 +188,7 @@ func TestARecoveryCodeOpensTheAccountUntilItIsDeleted(t *testing.T) {
 
 func TestTheServerPaysASeasonThatReachesItsDate(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
-		ada, bo, ctx := w.champion("ada"), w.guest("bo"), t.Context()
+		ada, bo, ctx := w.champion(), w.guest("bo"), t.Context()
 		w.settlementOf(bo, answer(ada.Modes.Attack(ctx, &pb.AttackRequest{DefenderId: w.profileOf(bo).GetPlayer().GetId(), Entry: skipped})))
 		answer(w.backendOfStudio().SetSeasonEnd(ctx, &pb.SetSeasonEndRequest{EndsAtMs: time.Now().Add(time.Second).UnixMilli()}))
 		pass(11 * time.Second)
