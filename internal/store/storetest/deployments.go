@@ -96,7 +96,7 @@ type outlasting struct {
 func (o outlasting) Cleanup(cleanup func()) { o.shared.cleanups = append(o.shared.cleanups, cleanup) }
 
 func (o outlasting) TempDir() string {
-	dir, err := os.MkdirTemp("", "cluster") //nolint:usetesting // It must outlast the test.
+	dir, err := os.MkdirTemp("", "cluster")
 	require.NoError(o, err)
 	o.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
