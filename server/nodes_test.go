@@ -387,6 +387,20 @@ func TestADamagedCheckpointEndsOneRoomAndANewerRecordIsLeftAlone(t *testing.T) {
 	})
 }
 
+func TestARoomThatLostItsListingsIsTakenUpWhenItsPlayerComesBack(t *testing.T) {
+	inFleet(t, make([]Config, 1), func(t *testing.T, f *fleet) {
+		w, room := f.nodes[0], f.play("duel")
+		pass(time.Second)
+		w.stop()
+		require.NoError(t, f.backend.Remove(t.Context(), "rooms:"+w.node.ID(), room.ID()))
+		require.NoError(t, f.backend.Remove(t.Context(), "nodes", w.node.ID()))
+		w.start()
+		pass(3 * time.Second)
+		_, lost, generation, _ := room.seen()
+		assert.Equal(t, []int{0, 2}, []int{lost, generation})
+	})
+}
+
 func TestANodeLinkNeedsTheNodesKey(t *testing.T) {
 	inWorld(t, Config{}, func(t *testing.T, w *world) {
 		id := w.invite("duel", w.guest("a"), w.guest("b"))

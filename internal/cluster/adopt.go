@@ -110,6 +110,14 @@ func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room)
 	return n.strikeOff(ctx, from, id)
 }
 
+// relist makes sure that a live room is where adoption will find it. A restored backup, or a Redis that
+// lost its last writes, can hold a room's record without its listings. The next Join tries again.
+func (n *Node) relist(ctx context.Context, record *records.Room) {
+	if n.store.Add(ctx, pendingSet(record.GetOwner()), store.Member{ID: record.GetRoom().GetId()}) == nil {
+		_ = n.store.Add(ctx, nodesSet, store.Member{ID: record.GetOwner()})
+	}
+}
+
 var errStarting = errors.New("the room is already being started here")
 
 // adoptUntilDone is for a hand-over, where no dead node's pending set will bring the room up again.

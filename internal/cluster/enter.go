@@ -49,6 +49,9 @@ func (n *Node) find(ctx context.Context, id string, insider Insider) (way, error
 	if endedFor(record, insider) {
 		return way{}, pb.Errorf(pb.ErrorCode_ERROR_CODE_ROOM_ENDED, "the room has ended")
 	}
+	if record.GetResult() == nil && record.GetOwner() != n.id {
+		n.relist(ctx, record)
+	}
 	return way{}, errBetweenOwners()
 }
 
