@@ -113,7 +113,8 @@ test("a reload, a restart and a second tab mid-round each resume or explain", as
   await audit(page, "duel");
 });
 
-test.describe("in real time", () => {
+// A measurement for an idle machine, which `npm run measure` runs and `npm test` leaves out.
+test.describe("in real time", { tag: "@measure" }, () => {
   test.use({ timeScale: 1 });
 
   test("with 120 ms of round trip, a press shows within 3 frames", async ({ page }) => {
@@ -148,7 +149,6 @@ test.describe("in real time", () => {
       return found.sort((a, b) => a - b);
     });
     console.log(`Frames from a press to the screen: ${counts.join(", ")}`);
-    // A busy machine only adds frames, so the best press is the page's own delay. Unpredicted, it is over 7.
-    expect(counts[0]).toBeLessThanOrEqual(3);
+    expect(counts.at(-1)).toBeLessThanOrEqual(3);
   });
 });

@@ -131,27 +131,32 @@ export class Room extends Emitter<RoomEvents> {
   command(command: MessageInitShape<typeof BattleCommandSchema> | Uint8Array): boolean {
     const payload =
       command instanceof Uint8Array ? command : toBinary(BattleCommandSchema, create(BattleCommandSchema, command));
-    return this.#send({ case: "command", value: { payload } });
+    return this.#act({ case: "command", value: { payload } });
   }
 
-  /** Sends the game a message that is no part of play. Like every send, it returns false between connections. */
+  /** Sends the game a message that is no part of play. Like every send, it returns false until the room is rejoined. */
   sendPrivate(payload: Uint8Array): boolean {
-    return this.#send({ case: "private", value: { payload } });
+    return this.#act({ case: "private", value: { payload } });
   }
 
   /** Pauses, speeds up or skips a solo match. */
   setPace(pace: Pace): boolean {
-    return this.#send({ case: "setPace", value: { pace } });
+    return this.#act({ case: "setPace", value: { pace } });
   }
 
   surrender(): boolean {
-    return this.#send({ case: "surrender", value: {} });
+    return this.#act({ case: "surrender", value: {} });
   }
 
   /** Exits the room. For a player it is a drop: the match goes on, and joining again resumes it. */
   leave(): void {
     this.#send({ case: "leave", value: {} });
     this.#finish?.(new Cancelled("the client left the room"));
+  }
+
+  /** After a redial, the server may take some seconds to let the client back in. */
+  #act(kind: Outgoing): boolean {
+    return !this.#resuming && this.#send(kind);
   }
 
   #send(kind: Outgoing, requestId = 0): boolean {
