@@ -32,7 +32,7 @@ func (w *world) moveTo(next store.Store) {
 func TestAMoveFromBoltToRedisKeepsEveryProfileReplayAndBracket(t *testing.T) {
 	redis := storetest.Redis(t, storetest.RedisURL(t))
 	w, ctx := newWorld(t, Config{TimeScale: 10}, storetest.Bolt(t)), t.Context()
-	players := []*client.Client{w.champion("ada"), w.guest("보라"), w.guest("cy")}
+	players := []*client.Client{w.champion(), w.guest("보라"), w.guest("cy")}
 	var rooms []string
 	for _, defender := range players[1:] {
 		attack := answer(players[0].Modes.Attack(ctx, &pb.AttackRequest{DefenderId: w.profileOf(defender).GetPlayer().GetId(), Entry: skipped}))
