@@ -126,6 +126,29 @@ func TestASoloMatchKeepsEachPace(t *testing.T) {
 	})
 }
 
+func TestChangingPaceCannotHoldAMatchForEver(t *testing.T) {
+	for _, other := range []pb.Pace{pb.Pace_PACE_PAUSED, pb.Pace_PACE_DOUBLE} {
+		onBench(t, func(t *testing.T, b *bench) {
+			game := &testgame.Game{With: turnBased, Ticks: 20}
+			record := b.record(game)
+			record.Room.Players[1].Bot = "standard"
+			player := b.join(b.open(game, record), 0)
+			fidget := func(d time.Duration) {
+				for began := time.Now(); time.Since(began) < d && player.result() == nil; pass(300 * time.Millisecond) {
+					require.NoError(t, player.setPace(other))
+					require.NoError(t, player.setPace(pb.Pace_PACE_NORMAL))
+				}
+			}
+			fidget(4 * time.Minute)
+			pass(time.Second) // A turn is played, so the limit starts again.
+			fidget(4 * time.Minute)
+			require.Equal(t, 1, player.tick())
+			fidget(time.Minute + time.Second)
+			assert.EqualValues(t, 20, player.result().GetTicks(), other)
+		})
+	}
+}
+
 type nullLink struct{}
 
 func (nullLink) Send([]byte)                {}

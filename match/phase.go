@@ -110,7 +110,13 @@ func (r *Room) setPace(pace pb.Pace, now time.Duration) {
 	if pace == r.pace {
 		return
 	}
-	r.pace, r.pauseEnds, r.unsaved = pace, now+r.host.scaled(pauseLimit), true
+	// Each change puts the next tick off, so changes with no tick between them share one pause's limit.
+	if tick := r.run.Tick(); tick >= r.freshPauseTick {
+		r.pauseEnds, r.freshPauseTick = now+r.host.scaled(pauseLimit), tick+1
+	} else if now >= r.pauseEnds {
+		pace = pb.Pace_PACE_SKIP
+	}
+	r.pace, r.unsaved = pace, true
 	r.setClock(now)
 	r.updatePhase(now)
 }

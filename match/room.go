@@ -40,6 +40,8 @@ type Room struct {
 	phase                              pb.RoomPhase
 	pace                               pb.Pace
 	joinEnds, countdownEnds, pauseEnds time.Duration
+	// freshPauseTick is the tick from which a change of pace moves pauseEnds.
+	freshPauseTick uint32
 	// began is set once play has begun under any owner, and gathered once this one has its players.
 	began, gathered bool
 
