@@ -79,7 +79,7 @@ func payWin(p *records.Profile, settlement *pb.Settlement, own, enemy *pb.Battle
 	}
 	settlement.Bp = win.BP()
 	settlement.Experience = reward.Experience(settlement.GetBp())
-	profile.Credit(p, settlement.GetBp().GetTotal(), 0)
+	profile.Earn(p, settlement.GetBp().GetTotal(), 0)
 	if settlement.Ticket = rand.N(reward.TicketOdds) == 0; settlement.GetTicket() {
 		profile.Credit(p, 0, 1)
 	}

@@ -20,7 +20,7 @@ func (ps *Profiles) PayClear(p *records.Profile, first *records.Clear) *pb.Rewar
 		p.Cleared = map[string]int64{}
 	}
 	p.Cleared[first.GetKey()] = first.GetOpening()
-	Credit(p, first.GetBp(), first.GetTickets())
+	Earn(p, first.GetBp(), first.GetTickets())
 	reward := ps.DescribeClear(first)
 	if first.GetCreature() != nil {
 		reward.Creature.Id = Collect(p, first.GetCreature()).GetId()

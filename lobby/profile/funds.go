@@ -18,17 +18,24 @@ const (
 	maxFunds = 2_000_000_000
 )
 
+func addFunds(a, b uint32) uint32 { return uint32(min(uint64(a)+uint64(b), maxFunds)) }
+
 // Credit adds to a profile's funds.
 func Credit(p *records.Profile, bp, tickets uint32) {
-	add := func(a, b uint32) uint32 { return uint32(min(uint64(a)+uint64(b), maxFunds)) }
-	p.Bp, p.Tickets, p.Record.BpEarned = add(p.GetBp(), bp), add(p.GetTickets(), tickets), add(p.GetRecord().GetBpEarned(), bp)
+	p.Bp, p.Tickets = addFunds(p.GetBp(), bp), addFunds(p.GetTickets(), tickets)
+}
+
+// Earn credits what play has won, which unlike a studio's grant is part of the player's record.
+func Earn(p *records.Profile, bp, tickets uint32) {
+	Credit(p, bp, tickets)
+	p.Record.BpEarned = addFunds(p.GetRecord().GetBpEarned(), bp)
 }
 
 // Pay gives a prize once under a key, such as "tournament:<id>". Call it until it succeeds. An id with
 // no profile, such as a bot's or a deleted account's, is paid nothing, and that is no error.
 func (ps *Profiles) Pay(ctx context.Context, playerID, key string, bp, tickets uint32) error {
 	_, _, err := ps.Once(ctx, playerID, Key{Name: "prize:" + key}, func(p *records.Profile, _ *records.Receipt) error {
-		Credit(p, bp, tickets)
+		Earn(p, bp, tickets)
 		return nil
 	})
 	if pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_NOT_FOUND {
