@@ -92,7 +92,7 @@ func (ts *Tournaments) free(ctx context.Context, e *event, player *pb.Player) er
 			err = ts.closeRoom(ctx, roomID, reasonClosed)
 		case room.GetTournamentId() == e.GetId():
 			return nil // The match has moved on since e was read, and the write that follows will find that.
-		case solo(room, player):
+		case solo(record, player):
 			err = ts.closeRoom(ctx, roomID, reasonCalled)
 		default:
 			err = seating.ErrInMatch(player.GetName())
@@ -117,8 +117,11 @@ func (ts *Tournaments) closeRoom(ctx context.Context, id, reason string) error {
 	return nil
 }
 
-func solo(room *pb.Room, player *pb.Player) bool {
+// solo leaves out a rated attack. Anyone can make an event, and would use it to void those that they are losing.
+func solo(record *records.Room, player *pb.Player) bool {
+	room := record.GetRoom()
 	return room.GetTournamentId() == "" &&
+		!slices.ContainsFunc(record.GetStakes(), func(s *records.Stake) bool { return s.GetDefender() != nil && s.GetRating() != nil }) &&
 		!slices.ContainsFunc(room.GetPlayers(), func(p *pb.Player) bool { return p.GetBot() == "" && p.GetId() != player.GetId() })
 }
 
