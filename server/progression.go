@@ -33,6 +33,7 @@ type progression struct {
 func (s *Server) newProgression(config Config, seats *seating.Seating) progression {
 	calendar := season.New(s.store, time.Duration(config.SeasonDays)*24*time.Hour)
 	profiles := profile.New(s.store, calendar, config.Catalog, battle.EncodeSide)
+	profiles.AddLadders(s.node.Games())
 	boards := ranking.New(s.store, profiles, calendar)
 	seats.OutfitWith(profiles.Outfit)
 	modes := mode.New(mode.Services{

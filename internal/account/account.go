@@ -163,7 +163,7 @@ func (a *Accounts) erase(ctx context.Context, playerID string) error {
 	if err != nil {
 		return err
 	}
-	for _, ladder := range profile.Ladders() {
+	for _, ladder := range a.profiles.Ladders() {
 		if err := a.boards.Publish(ctx, playerID, ladder); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/ranking"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -21,8 +22,19 @@ func (h *handlers) GetLeaderboard(ctx context.Context, request *pb.GetLeaderboar
 	if err != nil {
 		return nil, invalid("the page token is not one that GetLeaderboard gave")
 	}
+	ladder := profile.Ladder{Kind: request.GetLadder()}
+	if request.GetGame() != "" {
+		game, err := h.Games.Find(request.GetGame())
+		if err != nil {
+			return nil, err
+		}
+		ladder = profile.QueueLadder(game.Rules().Name)
+		if asked := request.GetLadder(); asked != pb.Ladder_LADDER_UNSPECIFIED && asked != ladder.Kind {
+			return nil, invalid("name a game or a ladder, not both")
+		}
+	}
 	page, err := h.Boards.Page(ctx, ranking.Query{
-		Ladder: request.GetLadder(), Season: request.GetSeason(), PlayerID: player.GetId(),
+		Ladder: ladder, Season: request.GetSeason(), PlayerID: player.GetId(),
 		AroundMe: request.GetAroundMe() && request.GetPageToken() == "",
 		From:     int(from), Size: int(cmp.Or(request.GetPageSize(), defaultPageSize)),
 	})

@@ -467,9 +467,11 @@ type LadderPlace struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Ladder v1.Ladder              `protobuf:"varint,1,opt,name=ladder,proto3,enum=matchd.v1.Ladder" json:"ladder,omitempty"`
 	// The season that the rest belongs to. A later one resets it when it is next read.
-	Season        uint32    `protobuf:"varint,2,opt,name=season,proto3" json:"season,omitempty"`
-	Rating        *Rating   `protobuf:"bytes,3,opt,name=rating,proto3" json:"rating,omitempty"`
-	Matches       *v1.Tally `protobuf:"bytes,4,opt,name=matches,proto3" json:"matches,omitempty"`
+	Season  uint32    `protobuf:"varint,2,opt,name=season,proto3" json:"season,omitempty"`
+	Rating  *Rating   `protobuf:"bytes,3,opt,name=rating,proto3" json:"rating,omitempty"`
+	Matches *v1.Tally `protobuf:"bytes,4,opt,name=matches,proto3" json:"matches,omitempty"`
+	// Set for a studio's own game.
+	Game          string `protobuf:"bytes,5,opt,name=game,proto3" json:"game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -530,6 +532,13 @@ func (x *LadderPlace) GetMatches() *v1.Tally {
 		return x.Matches
 	}
 	return nil
+}
+
+func (x *LadderPlace) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
 }
 
 // Receipt proves that a change was made to a profile, and holds its answer.
@@ -776,8 +785,8 @@ func (x *Clear) GetCreature() *Creature {
 	return nil
 }
 
-// SoloStart is the room that a request with an idempotency key opened, or is opening.
-type SoloStart struct {
+// Start is the room that a request with an idempotency key opened, or is opening.
+type Start struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
 	AtMs          int64                  `protobuf:"varint,2,opt,name=at_ms,json=atMs,proto3" json:"at_ms,omitempty"`
@@ -786,20 +795,20 @@ type SoloStart struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *SoloStart) Reset() {
-	*x = SoloStart{}
+func (x *Start) Reset() {
+	*x = Start{}
 	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *SoloStart) String() string {
+func (x *Start) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*SoloStart) ProtoMessage() {}
+func (*Start) ProtoMessage() {}
 
-func (x *SoloStart) ProtoReflect() protoreflect.Message {
+func (x *Start) ProtoReflect() protoreflect.Message {
 	mi := &file_matchd_records_v1_profile_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -811,26 +820,26 @@ func (x *SoloStart) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use SoloStart.ProtoReflect.Descriptor instead.
-func (*SoloStart) Descriptor() ([]byte, []int) {
+// Deprecated: Use Start.ProtoReflect.Descriptor instead.
+func (*Start) Descriptor() ([]byte, []int) {
 	return file_matchd_records_v1_profile_proto_rawDescGZIP(), []int{8}
 }
 
-func (x *SoloStart) GetRoomId() string {
+func (x *Start) GetRoomId() string {
 	if x != nil {
 		return x.RoomId
 	}
 	return ""
 }
 
-func (x *SoloStart) GetAtMs() int64 {
+func (x *Start) GetAtMs() int64 {
 	if x != nil {
 		return x.AtMs
 	}
 	return 0
 }
 
-func (x *SoloStart) GetFingerprint() []byte {
+func (x *Start) GetFingerprint() []byte {
 	if x != nil {
 		return x.Fingerprint
 	}
@@ -1074,12 +1083,13 @@ const file_matchd_records_v1_profile_proto_rawDesc = "" +
 	"\tdeviation\x18\x02 \x01(\x01R\tdeviation\x12\x1e\n" +
 	"\n" +
 	"volatility\x18\x03 \x01(\x01R\n" +
-	"volatility\"\xaf\x01\n" +
+	"volatility\"\xc3\x01\n" +
 	"\vLadderPlace\x12)\n" +
 	"\x06ladder\x18\x01 \x01(\x0e2\x11.matchd.v1.LadderR\x06ladder\x12\x16\n" +
 	"\x06season\x18\x02 \x01(\rR\x06season\x121\n" +
 	"\x06rating\x18\x03 \x01(\v2\x19.matchd.records.v1.RatingR\x06rating\x12*\n" +
-	"\amatches\x18\x04 \x01(\v2\x10.matchd.v1.TallyR\amatches\"\xa5\x01\n" +
+	"\amatches\x18\x04 \x01(\v2\x10.matchd.v1.TallyR\amatches\x12\x12\n" +
+	"\x04game\x18\x05 \x01(\tR\x04game\"\xa5\x01\n" +
 	"\aReceipt\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12 \n" +
 	"\vfingerprint\x18\x02 \x01(\fR\vfingerprint\x125\n" +
@@ -1105,8 +1115,8 @@ const file_matchd_records_v1_profile_proto_rawDesc = "" +
 	"\n" +
 	"experience\x18\x05 \x01(\rR\n" +
 	"experience\x127\n" +
-	"\bcreature\x18\x06 \x01(\v2\x1b.matchd.records.v1.CreatureR\bcreature\"[\n" +
-	"\tSoloStart\x12\x17\n" +
+	"\bcreature\x18\x06 \x01(\v2\x1b.matchd.records.v1.CreatureR\bcreature\"W\n" +
+	"\x05Start\x12\x17\n" +
 	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12\x13\n" +
 	"\x05at_ms\x18\x02 \x01(\x03R\x04atMs\x12 \n" +
 	"\vfingerprint\x18\x03 \x01(\fR\vfingerprint\"'\n" +
@@ -1146,7 +1156,7 @@ var file_matchd_records_v1_profile_proto_goTypes = []any{
 	(*Receipt)(nil),         // 5: matchd.records.v1.Receipt
 	(*Stake)(nil),           // 6: matchd.records.v1.Stake
 	(*Clear)(nil),           // 7: matchd.records.v1.Clear
-	(*SoloStart)(nil),       // 8: matchd.records.v1.SoloStart
+	(*Start)(nil),           // 8: matchd.records.v1.Start
 	(*Recovery)(nil),        // 9: matchd.records.v1.Recovery
 	(*Season)(nil),          // 10: matchd.records.v1.Season
 	(*Archive)(nil),         // 11: matchd.records.v1.Archive

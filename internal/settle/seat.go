@@ -36,16 +36,16 @@ func (s seat) verdict() pb.Verdict {
 	return pb.Verdict_VERDICT_LOSS
 }
 
-// ladder is unspecified for a match that is not rated.
-func (s seat) ladder() pb.Ladder {
+// ladder is false for a match that is not rated.
+func (s seat) ladder() (profile.Ladder, bool) {
 	switch room := s.ended.GetRoom(); {
 	case s.opponent().stake().GetRating() == nil:
 	case room.GetOrigin() == pb.Origin_ORIGIN_QUEUE:
-		return profile.QueueLadder(room.GetGame())
+		return profile.QueueLadder(room.GetGame()), true
 	case room.GetOrigin() == pb.Origin_ORIGIN_ASYNC:
-		return pb.Ladder_LADDER_ASYNC_BATTLE
+		return profile.AsyncLadder(), true
 	}
-	return pb.Ladder_LADDER_UNSPECIFIED
+	return profile.Ladder{}, false
 }
 
 // side is a battle seat's creature, as it entered.

@@ -62,8 +62,8 @@ func (s Settler) settleSeat(ctx context.Context, seat seat) error {
 	if err := s.Profiles.Log(ctx, playerID, settlement); err != nil {
 		return err
 	}
-	if change := settlement.GetRating(); change != nil {
-		if err := s.Boards.Publish(ctx, playerID, change.GetLadder()); err != nil {
+	if ladder, rated := seat.ladder(); rated {
+		if err := s.Boards.Publish(ctx, playerID, ladder); err != nil {
 			return err
 		}
 	}
@@ -83,7 +83,7 @@ func (s Settler) apply(p *records.Profile, seat seat, season uint32) (*pb.Settle
 		Verdict: seat.verdict(), Opponent: seat.opponent().player(), Defended: stake.GetDefender() != nil,
 		ChallengeId: stake.GetChallengeId(), Difficulty: stake.GetDifficulty(),
 	}
-	if ladder := seat.ladder(); ladder != pb.Ladder_LADDER_UNSPECIFIED {
+	if ladder, rated := seat.ladder(); rated {
 		settlement.Rating = profile.Rate(profile.PlaceOn(p, ladder, season), seat.opponent().stake().GetRating(), seat.verdict())
 	}
 	switch room.GetGame() {

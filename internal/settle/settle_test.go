@@ -91,7 +91,7 @@ func (n node) log(t *testing.T, id string, log pb.MatchLog) []*pb.Settlement {
 }
 
 func (n node) standing(t *testing.T, id string, ladder pb.Ladder, season uint32) *pb.Standing {
-	page, err := n.Boards.Page(t.Context(), ranking.Query{Ladder: ladder, Season: season, PlayerID: id, AroundMe: true, Size: 1})
+	page, err := n.Boards.Page(t.Context(), ranking.Query{Ladder: profile.Ladder{Kind: ladder}, Season: season, PlayerID: id, AroundMe: true, Size: 1})
 	require.NoError(t, err)
 	require.NotZero(t, page.GetMyRank(), "%s is not ranked", id)
 	return page.GetStandings()[0]
@@ -255,7 +255,7 @@ func TestASeasonEndsByItsDateAndPaysByRank(t *testing.T) {
 			assert.Equal(t, bp, n.profile(t, id).GetBp(), id)
 		}
 		assert.EqualValues(t, 102, n.standing(t, "102", live, 1).GetRank())
-		board, err := n.Boards.Page(t.Context(), ranking.Query{Ladder: live, Size: 10})
+		board, err := n.Boards.Page(t.Context(), ranking.Query{Ladder: profile.Ladder{Kind: live}, Size: 10})
 		require.NoError(t, err)
 		assert.Equal(t, []uint32{2, 0}, []uint32{board.GetSeason(), board.GetPlayers()})
 	})

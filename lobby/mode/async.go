@@ -118,5 +118,5 @@ func (m *Modes) Attack(ctx context.Context, p *records.Profile, r *pb.AttackRequ
 }
 
 func asyncRating(p *records.Profile, current *records.Season) *records.Rating {
-	return profile.PlaceOn(p, pb.Ladder_LADDER_ASYNC_BATTLE, current.GetNumber()).GetRating()
+	return profile.PlaceOn(p, profile.AsyncLadder(), current.GetNumber()).GetRating()
 }

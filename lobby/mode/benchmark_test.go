@@ -21,7 +21,7 @@ import (
 // BenchmarkPlayersInRedis times what a call does for a random player, reading their profile included.
 // Every player has a real profile and a rated match, stored as the server stores them.
 func BenchmarkPlayersInRedis(b *testing.B) {
-	const async = pb.Ladder_LADDER_ASYNC_BATTLE
+	async := profile.AsyncLadder()
 	s, ctx := storetest.Redis(b, storetest.RedisURL(b)), b.Context()
 	calendar := season.New(s, 24*time.Hour)
 	profiles := profile.New(s, calendar, battle.DefaultCatalog(), nil)

@@ -31,16 +31,11 @@ type Services struct {
 
 // Modes is every way to fight the AI.
 type Modes struct {
-	s      Services
-	starts store.Table[*records.SoloStart]
+	s Services
 }
 
 // New returns the modes.
-func New(s Services) *Modes {
-	return &Modes{s, store.Table[*records.SoloStart]{
-		Records: s.Store, Kind: "start", Format: 1, Retention: store.Keep[*records.SoloStart](startLife),
-	}}
-}
+func New(s Services) *Modes { return &Modes{s} }
 
 // A Solo is a battle between a player, in seat 0, and the AI.
 type Solo struct {

@@ -31,10 +31,10 @@ func (ps *Profiles) Describe(ctx context.Context, p *records.Profile) (*pb.Profi
 			mostBattles, described.Record.FavouriteCreatureId = played, c.GetId()
 		}
 	}
-	for _, ladder := range Ladders() {
+	for _, ladder := range ps.ladders {
 		place := PlaceOn(p, ladder, current.GetNumber())
 		described.Ratings = append(described.Ratings, &pb.Rating{
-			Ladder: ladder, Rating: Points(place.GetRating()), Matches: place.GetMatches(),
+			Ladder: ladder.Kind, Game: ladder.Game, Rating: Points(place.GetRating()), Matches: place.GetMatches(),
 			Deviation: uint32(math.Round(place.GetRating().GetDeviation())),
 		})
 	}

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"context"
+	"slices"
 
 	"github.com/matchd/matchd/internal/records"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -50,7 +51,7 @@ func (ps *Profiles) Outfit(ctx context.Context, game string, entrant *records.En
 		}
 		entrant.Setup, entrant.Stake.CreatureId = ps.encode(fighter.Side), fighter.CreatureID
 	}
-	if ladder := QueueLadder(game); ladder != pb.Ladder_LADDER_UNSPECIFIED {
+	if ladder := QueueLadder(game); slices.Contains(ps.ladders, ladder) {
 		current, err := ps.calendar.Current(ctx)
 		if err != nil {
 			return err

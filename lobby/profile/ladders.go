@@ -10,28 +10,48 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-// Ladders lists every ladder.
-func Ladders() []pb.Ladder {
-	return []pb.Ladder{pb.Ladder_LADDER_LIVE_BATTLE, pb.Ladder_LADDER_ASYNC_BATTLE, pb.Ladder_LADDER_DUEL}
+// A Ladder is a kind of match with its own rating. Game is set only for a studio's own game.
+type Ladder struct {
+	Kind pb.Ladder
+	Game string
 }
 
-// QueueLadder is the ladder of a game's queue. A studio's own game has none.
-func QueueLadder(game string) pb.Ladder {
+// AsyncLadder is the ladder of attacks and defences.
+func AsyncLadder() Ladder { return Ladder{Kind: pb.Ladder_LADDER_ASYNC_BATTLE} }
+
+// Ladders lists every ladder.
+func (ps *Profiles) Ladders() []Ladder { return ps.ladders }
+
+// AddLadders gives a ladder to each game that has two seats. Call it before anything else.
+func (ps *Profiles) AddLadders(games []*pb.Game) {
+	for _, game := range games {
+		if ladder := QueueLadder(game.GetName()); game.GetSeats() == 2 && !slices.Contains(ps.ladders, ladder) {
+			ps.ladders = append(ps.ladders, ladder)
+		}
+	}
+}
+
+// QueueLadder is the ladder of a game's queue. The game is rated if [Profiles.Ladders] holds it.
+func QueueLadder(game string) Ladder {
 	switch game {
 	case BattleGame:
-		return pb.Ladder_LADDER_LIVE_BATTLE
+		return Ladder{Kind: pb.Ladder_LADDER_LIVE_BATTLE}
 	case DuelGame:
-		return pb.Ladder_LADDER_DUEL
+		return Ladder{Kind: pb.Ladder_LADDER_DUEL}
 	}
-	return pb.Ladder_LADDER_UNSPECIFIED
+	return Ladder{pb.Ladder_LADDER_STUDIO_GAME, game}
 }
 
 // PlaceOn returns a profile's place on a ladder, brought up to a season. Ratings are reset here, as
 // they are read, so closing a season need not visit every player.
-func PlaceOn(p *records.Profile, ladder pb.Ladder, season uint32) *records.LadderPlace {
-	at := slices.IndexFunc(p.GetLadders(), func(place *records.LadderPlace) bool { return place.GetLadder() == ladder })
+func PlaceOn(p *records.Profile, ladder Ladder, season uint32) *records.LadderPlace {
+	at := slices.IndexFunc(p.GetLadders(), func(place *records.LadderPlace) bool {
+		return Ladder{place.GetLadder(), place.GetGame()} == ladder
+	})
 	if at < 0 {
-		at, p.Ladders = len(p.GetLadders()), append(p.Ladders, &records.LadderPlace{Ladder: ladder, Season: season, Rating: storedRating(rating.New())})
+		at, p.Ladders = len(p.GetLadders()), append(p.Ladders, &records.LadderPlace{
+			Ladder: ladder.Kind, Game: ladder.Game, Season: season, Rating: storedRating(rating.New()),
+		})
 	}
 	place := p.GetLadders()[at]
 	for ; place.GetSeason() < season; place.Season++ {

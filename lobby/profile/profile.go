@@ -33,12 +33,14 @@ type Profiles struct {
 	calendar *season.Calendar
 	catalog  *battle.Catalog
 	encode   func(battle.Side) []byte
+	ladders  []Ladder
 }
 
 // New returns the profiles in a store. Encode makes a battle seat's set-up.
 func New(s store.Store, calendar *season.Calendar, catalog *battle.Catalog, encode func(battle.Side) []byte) *Profiles {
 	return &Profiles{
 		store: s, calendar: calendar, catalog: catalog, encode: encode,
+		ladders:  []Ladder{QueueLadder(BattleGame), AsyncLadder(), QueueLadder(DuelGame)},
 		receipts: store.Table[*records.Receipt]{Records: s, Kind: "receipt", Format: 1, Retention: store.Keep[*records.Receipt](receiptLife)},
 		profiles: store.Table[*records.Profile]{Records: s, Kind: "profile", Format: 1, Retention: func(p *records.Profile) time.Duration {
 			if p.GetDeleted() {

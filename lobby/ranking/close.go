@@ -49,7 +49,7 @@ func (b *Boards) Tidy(ctx context.Context) error {
 		return err
 	}
 	for number := current.GetPaidThrough() + 1; number < current.GetNumber(); number++ {
-		for _, ladder := range profile.Ladders() {
+		for _, ladder := range b.profiles.Ladders() {
 			if err := b.pay(ctx, ladder, number); err != nil {
 				return err
 			}
@@ -65,7 +65,7 @@ func (b *Boards) Tidy(ctx context.Context) error {
 }
 
 // archive returns an ended season's standings. The first to ask for them fixes them.
-func (b *Boards) archive(ctx context.Context, ladder pb.Ladder, number uint32) (*records.Archive, error) {
+func (b *Boards) archive(ctx context.Context, ladder profile.Ladder, number uint32) (*records.Archive, error) {
 	board := boardOf(ladder, number)
 	return b.archives.Update(ctx, board, func(archive *records.Archive) (store.Action, error) {
 		if archive.GetSeason() != 0 {
@@ -80,7 +80,7 @@ func (b *Boards) archive(ctx context.Context, ladder pb.Ladder, number uint32) (
 	})
 }
 
-func (b *Boards) pay(ctx context.Context, ladder pb.Ladder, number uint32) error {
+func (b *Boards) pay(ctx context.Context, ladder profile.Ladder, number uint32) error {
 	archive, err := b.archive(ctx, ladder, number)
 	if err != nil {
 		return err

@@ -28,8 +28,8 @@ func New(s store.Store, profiles *profile.Profiles, calendar *season.Calendar) *
 	return &Boards{s, profiles, calendar, store.Table[*records.Archive]{Records: s, Kind: "archive", Format: 1}}
 }
 
-func boardOf(ladder pb.Ladder, season uint32) string {
-	return fmt.Sprintf("board:%d:%d", ladder, season)
+func boardOf(ladder profile.Ladder, season uint32) string {
+	return fmt.Sprintf("board:%d%s:%d", ladder.Kind, ladder.Game, season) // A game's name starts with a letter.
 }
 
 // An entry is what the indexes should hold for one player on one ladder.
@@ -41,7 +41,7 @@ type entry struct {
 
 // Publish brings a player's entry up to date with their profile, or removes that of a deleted account.
 // A set has no compare-and-swap, so it reads again after writing, in case it overwrote a newer rating.
-func (b *Boards) Publish(ctx context.Context, playerID string, ladder pb.Ladder) error {
+func (b *Boards) Publish(ctx context.Context, playerID string, ladder profile.Ladder) error {
 	var written entry
 	for {
 		e, err := b.entryOf(ctx, playerID, ladder)
@@ -51,7 +51,7 @@ func (b *Boards) Publish(ctx context.Context, playerID string, ladder pb.Ladder)
 		if err := b.write(ctx, boardOf(ladder, e.season), playerID, e.score, e.ranked); err != nil {
 			return err
 		}
-		if ladder == pb.Ladder_LADDER_ASYNC_BATTLE {
+		if ladder == profile.AsyncLadder() {
 			if err := b.write(ctx, profile.DefendersSet, playerID, e.score, e.exists); err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ func (b *Boards) Publish(ctx context.Context, playerID string, ladder pb.Ladder)
 	}
 }
 
-func (b *Boards) entryOf(ctx context.Context, playerID string, ladder pb.Ladder) (entry, error) {
+func (b *Boards) entryOf(ctx context.Context, playerID string, ladder profile.Ladder) (entry, error) {
 	found, err := b.profiles.GetAll(ctx, playerID)
 	if err != nil {
 		return entry{}, err
@@ -82,7 +82,7 @@ func (b *Boards) write(ctx context.Context, set, playerID string, score int64, l
 
 // A Query asks for a page of a leaderboard.
 type Query struct {
-	Ladder pb.Ladder
+	Ladder profile.Ladder
 	// Season is zero for the current one.
 	Season uint32
 	// PlayerID is the caller's, or is empty.
@@ -102,8 +102,9 @@ func (q Query) first(mine, players int) int {
 
 // Page reads a leaderboard. It leaves the next page's token to the caller.
 func (b *Boards) Page(ctx context.Context, q Query) (*pb.GetLeaderboardResponse, error) {
-	if !slices.Contains(profile.Ladders(), q.Ladder) {
-		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT, "name a ladder: one of %v", profile.Ladders())
+	if !slices.Contains(b.profiles.Ladders(), q.Ladder) {
+		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT,
+			"name a game that has two seats, or a ladder: LADDER_LIVE_BATTLE, LADDER_ASYNC_BATTLE or LADDER_DUEL")
 	}
 	current, err := b.calendar.Current(ctx)
 	if err != nil {

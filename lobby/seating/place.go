@@ -42,12 +42,14 @@ type Seating struct {
 	rooms   Rooms
 	notices store.Notifications
 	places  store.Table[*records.Place]
+	starts  store.Table[*records.Start]
 	outfit  Outfitter
 }
 
 // New returns the seating in a store.
 func New(s store.Store, rooms Rooms) *Seating {
-	return &Seating{rooms: rooms, notices: s, places: store.Table[*records.Place]{
+	starts := store.Table[*records.Start]{Records: s, Kind: "start", Format: 1, Retention: store.Keep[*records.Start](startLife)}
+	return &Seating{rooms: rooms, notices: s, starts: starts, places: store.Table[*records.Place]{
 		Records: s, Kind: "place", Format: 1,
 		Retention: func(p *records.Place) time.Duration {
 			if p.GetRoomId() != "" {

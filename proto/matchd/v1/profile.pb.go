@@ -32,6 +32,8 @@ const (
 	Ladder_LADDER_ASYNC_BATTLE Ladder = 2
 	// Duels from the queue.
 	Ladder_LADDER_DUEL Ladder = 3
+	// Matches from the queue of a studio's own two-seat game. Each such game has a ladder of its own.
+	Ladder_LADDER_STUDIO_GAME Ladder = 4
 )
 
 // Enum value maps for Ladder.
@@ -41,12 +43,14 @@ var (
 		1: "LADDER_LIVE_BATTLE",
 		2: "LADDER_ASYNC_BATTLE",
 		3: "LADDER_DUEL",
+		4: "LADDER_STUDIO_GAME",
 	}
 	Ladder_value = map[string]int32{
 		"LADDER_UNSPECIFIED":  0,
 		"LADDER_LIVE_BATTLE":  1,
 		"LADDER_ASYNC_BATTLE": 2,
 		"LADDER_DUEL":         3,
+		"LADDER_STUDIO_GAME":  4,
 	}
 )
 
@@ -844,7 +848,9 @@ type Rating struct {
 	// How unsure the rating is: 350 for a new player.
 	Deviation uint32 `protobuf:"varint,3,opt,name=deviation,proto3" json:"deviation,omitempty"`
 	// This season's rated matches.
-	Matches       *Tally `protobuf:"bytes,4,opt,name=matches,proto3" json:"matches,omitempty"`
+	Matches *Tally `protobuf:"bytes,4,opt,name=matches,proto3" json:"matches,omitempty"`
+	// With LADDER_STUDIO_GAME: which.
+	Game          string `protobuf:"bytes,5,opt,name=game,proto3" json:"game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -905,6 +911,13 @@ func (x *Rating) GetMatches() *Tally {
 		return x.Matches
 	}
 	return nil
+}
+
+func (x *Rating) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
 }
 
 // Settlement is what one match did to one player: a result screen, and a line of a log.
@@ -2353,12 +2366,13 @@ const file_matchd_v1_profile_proto_rawDesc = "" +
 	"\x15favourite_creature_id\x18\a \x01(\tR\x13favouriteCreatureId\x12\x1d\n" +
 	"\n" +
 	"random_run\x18\b \x01(\rR\trandomRun\x12&\n" +
-	"\x0fbest_random_run\x18\t \x01(\rR\rbestRandomRun\"\x95\x01\n" +
+	"\x0fbest_random_run\x18\t \x01(\rR\rbestRandomRun\"\xa9\x01\n" +
 	"\x06Rating\x12)\n" +
 	"\x06ladder\x18\x01 \x01(\x0e2\x11.matchd.v1.LadderR\x06ladder\x12\x16\n" +
 	"\x06rating\x18\x02 \x01(\x05R\x06rating\x12\x1c\n" +
 	"\tdeviation\x18\x03 \x01(\rR\tdeviation\x12*\n" +
-	"\amatches\x18\x04 \x01(\v2\x10.matchd.v1.TallyR\amatches\"\x85\x06\n" +
+	"\amatches\x18\x04 \x01(\v2\x10.matchd.v1.TallyR\amatches\x12\x12\n" +
+	"\x04game\x18\x05 \x01(\tR\x04game\"\x85\x06\n" +
 	"\n" +
 	"Settlement\x12\x17\n" +
 	"\aroom_id\x18\x01 \x01(\tR\x06roomId\x12\x12\n" +
@@ -2459,12 +2473,13 @@ const file_matchd_v1_profile_proto_rawDesc = "" +
 	"settlement\"\x19\n" +
 	"\x17MarkDefencesSeenRequest\"H\n" +
 	"\x18MarkDefencesSeenResponse\x12,\n" +
-	"\aprofile\x18\x01 \x01(\v2\x12.matchd.v1.ProfileR\aprofile*b\n" +
+	"\aprofile\x18\x01 \x01(\v2\x12.matchd.v1.ProfileR\aprofile*z\n" +
 	"\x06Ladder\x12\x16\n" +
 	"\x12LADDER_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12LADDER_LIVE_BATTLE\x10\x01\x12\x17\n" +
 	"\x13LADDER_ASYNC_BATTLE\x10\x02\x12\x0f\n" +
-	"\vLADDER_DUEL\x10\x03*i\n" +
+	"\vLADDER_DUEL\x10\x03\x12\x16\n" +
+	"\x12LADDER_STUDIO_GAME\x10\x04*i\n" +
 	"\n" +
 	"Difficulty\x12\x1a\n" +
 	"\x16DIFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n" +

@@ -31,7 +31,9 @@ type GetLeaderboardRequest struct {
 	// The previous page's next_page_token.
 	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Zero for the current season. A closed one keeps its top 1,000.
-	Season        uint32 `protobuf:"varint,5,opt,name=season,proto3" json:"season,omitempty"`
+	Season uint32 `protobuf:"varint,5,opt,name=season,proto3" json:"season,omitempty"`
+	// In place of a ladder: the game whose queue's ladder to read. A studio's own game is named this way.
+	Game          string `protobuf:"bytes,6,opt,name=game,proto3" json:"game,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -99,6 +101,13 @@ func (x *GetLeaderboardRequest) GetSeason() uint32 {
 		return x.Season
 	}
 	return 0
+}
+
+func (x *GetLeaderboardRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
 }
 
 type GetLeaderboardResponse struct {
@@ -468,14 +477,15 @@ var File_matchd_v1_ranking_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_ranking_proto_rawDesc = "" +
 	"\n" +
-	"\x17matchd/v1/ranking.proto\x12\tmatchd.v1\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\"\xb3\x01\n" +
+	"\x17matchd/v1/ranking.proto\x12\tmatchd.v1\x1a\x17matchd/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\"\xc7\x01\n" +
 	"\x15GetLeaderboardRequest\x12)\n" +
 	"\x06ladder\x18\x01 \x01(\x0e2\x11.matchd.v1.LadderR\x06ladder\x12\x1b\n" +
 	"\taround_me\x18\x02 \x01(\bR\baroundMe\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x16\n" +
-	"\x06season\x18\x05 \x01(\rR\x06season\"\xbe\x01\n" +
+	"\x06season\x18\x05 \x01(\rR\x06season\x12\x12\n" +
+	"\x04game\x18\x06 \x01(\tR\x04game\"\xbe\x01\n" +
 	"\x16GetLeaderboardResponse\x12\x16\n" +
 	"\x06season\x18\x01 \x01(\rR\x06season\x121\n" +
 	"\tstandings\x18\x02 \x03(\v2\x13.matchd.v1.StandingR\tstandings\x12\x18\n" +
