@@ -141,6 +141,11 @@ func (r *Room) Command(command proto.Message) error {
 	if err != nil {
 		return err
 	}
+	return r.RawCommand(payload)
+}
+
+// RawCommand is Command for a game whose commands are not protobuf.
+func (r *Room) RawCommand(payload []byte) error {
 	return r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Command{Command: &pb.Command{Payload: payload}}})
 }
 

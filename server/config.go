@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/matchd/matchd/internal/throttle"
+	"github.com/matchd/matchd/internal/webhook"
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/sim/battle"
 	"github.com/matchd/matchd/sim/expedition"
@@ -53,6 +54,10 @@ type Config struct {
 	TrustedProxies []string
 	// PublicURL is where players reach the server, and the base of every link that it makes.
 	PublicURL string
+	// WebhookURL is told of each result and each tournament's end. Every one of WebhookSecrets, which
+	// look like whsec_<base64>, signs each post.
+	WebhookURL     string
+	WebhookSecrets []string
 
 	// MaxSpectators is for each room.
 	MaxRooms, MaxConnections, MaxSpectators int
@@ -72,7 +77,8 @@ type Config struct {
 	// Log defaults to none.
 	Log *zap.Logger
 
-	proxies throttle.Proxies
+	proxies  throttle.Proxies
+	receiver *webhook.Receiver
 	// nodeTransport lets tests join nodes in memory.
 	nodeTransport *http.Transport
 }
@@ -122,6 +128,9 @@ func (c *Config) complete() (err error) {
 			return fmt.Errorf("the origin %q must be a scheme and a host with no path, such as https://game.example", origin)
 		}
 	}
-	c.proxies, err = throttle.ParseProxies(c.TrustedProxies)
+	if c.proxies, err = throttle.ParseProxies(c.TrustedProxies); err != nil {
+		return err
+	}
+	c.receiver, err = webhook.NewReceiver(c.WebhookURL, c.WebhookSecrets)
 	return err
 }

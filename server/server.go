@@ -32,6 +32,7 @@ import (
 	"github.com/matchd/matchd/internal/store/backup"
 	"github.com/matchd/matchd/internal/store/boltstore"
 	"github.com/matchd/matchd/internal/store/redisstore"
+	"github.com/matchd/matchd/internal/webhook"
 	"github.com/matchd/matchd/lobby/invite"
 	"github.com/matchd/matchd/lobby/notice"
 	"github.com/matchd/matchd/lobby/queue"
@@ -58,6 +59,7 @@ type Server struct {
 	node         *cluster.Node
 	progress     progression
 	tournaments  *tournament.Tournaments
+	webhooks     *webhook.Outbox
 	hub          *socket.Hub
 	house        *bots.House
 	http         *http.Server
@@ -111,9 +113,10 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	s.progress = s.newProgression(config, seats)
 	queues := queue.New(st, seats, s.node, scale, log)
 	s.metrics.MustRegister(queues.Collectors()...)
+	s.webhooks = webhook.New(st, config.receiver, log, s.metrics)
 	s.tournaments = tournament.New(tournament.Config{
 		Store: st, Rooms: s.node, Seating: seats, Queues: queues, Profiles: s.progress.Profiles,
-		PublicURL: config.PublicURL, TimeScale: scale, Log: log,
+		Ended: s.webhooks.TournamentEnded, PublicURL: config.PublicURL, TimeScale: scale, Log: log,
 	})
 	sessions := session.New(session.Services{
 		Auth: s.auth, Accounts: s.progress.Accounts, Node: s.node, Seating: seats, Queues: queues, Tournaments: s.tournaments, Log: log,
@@ -166,7 +169,7 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 		Settle: func(ctx context.Context, ended *records.Room) error {
 			// The bracket goes first, as its next room waits for it.
 			return errors.Join(s.tournaments.Settle(ctx, ended), seats.Release(ctx, ended.GetRoom()),
-				s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended))
+				s.progress.settler.Settle(ctx, ended), s.progress.Expeditions.Settle(ctx, ended), s.webhooks.RoomEnded(ctx, ended))
 		},
 	})
 	if err != nil {
@@ -179,6 +182,7 @@ func (s *Server) join(ctx context.Context, seats *seating.Seating, queues *queue
 	var paired sync.WaitGroup
 	paired.Go(func() { queues.Run(pairing) })
 	paired.Go(func() { s.progress.tidy(pairing) })
+	paired.Go(func() { s.webhooks.Run(pairing) })
 	s.stopQueues = func() {
 		stop()
 		paired.Wait()

@@ -41,6 +41,9 @@ type serveCommand struct {
 	JWTIssuer      string   `name:"jwt-issuer" placeholder:"ISS" help:"The issuer that those JWTs must name."`
 	JWTAudience    string   `name:"jwt-audience" placeholder:"AUD" help:"The audience that those JWTs must name."`
 
+	WebhookURL    string   `name:"webhook-url" placeholder:"URL" help:"Post each result and each tournament's end here."`
+	WebhookSecret []string `placeholder:"SECRET" help:"Sign those posts with this whsec_ secret, or with each of several."`
+
 	MaxRooms       int           `default:"${max_rooms}" help:"Refuse rooms beyond this many."`
 	MaxConnections int           `default:"${max_connections}" help:"Refuse WebSockets beyond this many."`
 	MaxSpectators  int           `default:"${max_spectators}" help:"Refuse spectators beyond this many in one room."`
@@ -109,6 +112,7 @@ func (c *serveCommand) config(out *console.Console) (server.Config, error) {
 		DataDir: c.Data, RedisURL: c.Redis, AdminKey: c.AdminKey, Origins: c.Origins, TrustedProxies: c.TrustedProxies,
 		JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience, TimeScale: c.TimeScale, SeasonDays: c.SeasonDays,
 		MaxRooms: c.MaxRooms, MaxConnections: c.MaxConnections, MaxSpectators: c.MaxSpectators,
+		WebhookURL: c.WebhookURL, WebhookSecrets: c.WebhookSecret,
 	}
 	level, err := zapcore.ParseLevel(c.LogLevel)
 	if err != nil {

@@ -14,6 +14,8 @@ import (
 // maxGrant is far above any prize, and catches a figure in the wrong unit.
 const maxGrant = 1_000_000
 
+var errNoKey = invalid("this call needs an idempotency key, such as an order's number, so that it is safe to repeat")
+
 func (h *handlers) GetPlayer(ctx context.Context, request *pb.GetPlayerRequest) (*pb.GetPlayerResponse, error) {
 	if err := requireAdmin(ctx); err != nil {
 		return nil, err
@@ -82,7 +84,7 @@ func (h *handlers) administer(ctx context.Context, request adminRequest, change 
 		return nil, nil, err
 	}
 	if request.GetIdempotencyKey() == "" {
-		return nil, nil, invalid("this call needs an idempotency key, such as an order's number, so that it is safe to repeat")
+		return nil, nil, errNoKey
 	}
 	id := request.GetPlayerId()
 	_, missing := h.Profiles.Get(ctx, id)

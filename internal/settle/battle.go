@@ -54,7 +54,7 @@ func counts(p *records.Profile, settlement *pb.Settlement) bool {
 		settlement.Capped = !profile.TakePayout(p, settlement.GetOpponent().GetId(), time.UnixMilli(settlement.GetEndedAtMs()))
 	}
 	return !settlement.GetCapped() && origin != pb.Origin_ORIGIN_INVITE && origin != pb.Origin_ORIGIN_REMATCH &&
-		origin != pb.Origin_ORIGIN_TOURNAMENT
+		origin != pb.Origin_ORIGIN_TOURNAMENT && origin != pb.Origin_ORIGIN_BACKEND
 }
 
 // extend moves a run of wins. A draw leaves it.

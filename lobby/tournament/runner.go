@@ -166,7 +166,10 @@ func (ts *Tournaments) sweep(ctx context.Context) error {
 	}
 	for _, e := range open {
 		if e.closed() && len(e.GetClosing()) == 0 {
-			gone = append(gone, e.GetId())
+			err := ts.config.Ended(ctx, e.view(entrant))
+			if ts.warn(e.GetId(), err); err == nil {
+				gone = append(gone, e.GetId())
+			}
 		}
 		ts.setAlarm(e)
 		for _, m := range e.GetBracket().GetMatches() {

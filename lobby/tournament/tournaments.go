@@ -44,6 +44,8 @@ type Config struct {
 	Seating  *seating.Seating
 	Queues   *queue.Queues
 	Profiles *profile.Profiles
+	// Ended hears of each event that is confirmed or cancelled, at least once, and until it succeeds.
+	Ended func(context.Context, *pb.Tournament) error
 	// PublicURL is the base of every link, with no slash at its end.
 	PublicURL string
 	// TimeScale speeds every deadline and delay.

@@ -704,6 +704,174 @@ func (x *CloseSeasonResponse) GetSeason() *Season {
 	return nil
 }
 
+type OpenRoomRequest struct {
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	IdempotencyKey string                 `protobuf:"bytes,1,opt,name=idempotency_key,json=idempotencyKey,proto3" json:"idempotency_key,omitempty"`
+	Game           string                 `protobuf:"bytes,2,opt,name=game,proto3" json:"game,omitempty"`
+	// One for each of the game's seats, in order.
+	Seats         []*NamedSeat `protobuf:"bytes,3,rep,name=seats,proto3" json:"seats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenRoomRequest) Reset() {
+	*x = OpenRoomRequest{}
+	mi := &file_matchd_v1_admin_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenRoomRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenRoomRequest) ProtoMessage() {}
+
+func (x *OpenRoomRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_admin_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenRoomRequest.ProtoReflect.Descriptor instead.
+func (*OpenRoomRequest) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_admin_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *OpenRoomRequest) GetIdempotencyKey() string {
+	if x != nil {
+		return x.IdempotencyKey
+	}
+	return ""
+}
+
+func (x *OpenRoomRequest) GetGame() string {
+	if x != nil {
+		return x.Game
+	}
+	return ""
+}
+
+func (x *OpenRoomRequest) GetSeats() []*NamedSeat {
+	if x != nil {
+		return x.Seats
+	}
+	return nil
+}
+
+type NamedSeat struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A "studio:<sub>", who need never have signed in, or any player who has a profile.
+	PlayerId string `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// As in Enqueue. Empty for the default.
+	Choice string `protobuf:"bytes,2,opt,name=choice,proto3" json:"choice,omitempty"`
+	// What to call a studio's player who has no profile yet.
+	Name          string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NamedSeat) Reset() {
+	*x = NamedSeat{}
+	mi := &file_matchd_v1_admin_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NamedSeat) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NamedSeat) ProtoMessage() {}
+
+func (x *NamedSeat) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_admin_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NamedSeat.ProtoReflect.Descriptor instead.
+func (*NamedSeat) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_admin_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *NamedSeat) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *NamedSeat) GetChoice() string {
+	if x != nil {
+		return x.Choice
+	}
+	return ""
+}
+
+func (x *NamedSeat) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+type OpenRoomResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RoomId        string                 `protobuf:"bytes,1,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpenRoomResponse) Reset() {
+	*x = OpenRoomResponse{}
+	mi := &file_matchd_v1_admin_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpenRoomResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpenRoomResponse) ProtoMessage() {}
+
+func (x *OpenRoomResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_matchd_v1_admin_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpenRoomResponse.ProtoReflect.Descriptor instead.
+func (*OpenRoomResponse) Descriptor() ([]byte, []int) {
+	return file_matchd_v1_admin_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *OpenRoomResponse) GetRoomId() string {
+	if x != nil {
+		return x.RoomId
+	}
+	return ""
+}
+
 var File_matchd_v1_admin_proto protoreflect.FileDescriptor
 
 const file_matchd_v1_admin_proto_rawDesc = "" +
@@ -754,7 +922,17 @@ const file_matchd_v1_admin_proto_rawDesc = "" +
 	"\x12CloseSeasonRequest\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\"@\n" +
 	"\x13CloseSeasonResponse\x12)\n" +
-	"\x06season\x18\x01 \x01(\v2\x11.matchd.v1.SeasonR\x06season2\xa3\x05\n" +
+	"\x06season\x18\x01 \x01(\v2\x11.matchd.v1.SeasonR\x06season\"z\n" +
+	"\x0fOpenRoomRequest\x12'\n" +
+	"\x0fidempotency_key\x18\x01 \x01(\tR\x0eidempotencyKey\x12\x12\n" +
+	"\x04game\x18\x02 \x01(\tR\x04game\x12*\n" +
+	"\x05seats\x18\x03 \x03(\v2\x14.matchd.v1.NamedSeatR\x05seats\"T\n" +
+	"\tNamedSeat\x12\x1b\n" +
+	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x16\n" +
+	"\x06choice\x18\x02 \x01(\tR\x06choice\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\"+\n" +
+	"\x10OpenRoomResponse\x12\x17\n" +
+	"\aroom_id\x18\x01 \x01(\tR\x06roomId2\xe8\x05\n" +
 	"\fAdminService\x12K\n" +
 	"\tGetPlayer\x12\x1b.matchd.v1.GetPlayerRequest\x1a\x1c.matchd.v1.GetPlayerResponse\"\x03\x90\x02\x01\x12R\n" +
 	"\rGrantCreature\x12\x1f.matchd.v1.GrantCreatureRequest\x1a .matchd.v1.GrantCreatureResponse\x12O\n" +
@@ -764,7 +942,8 @@ const file_matchd_v1_admin_proto_rawDesc = "" +
 	"\x13GetPlayerExpedition\x12%.matchd.v1.GetPlayerExpeditionRequest\x1a&.matchd.v1.GetPlayerExpeditionResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\vGrantModule\x12\x1d.matchd.v1.GrantModuleRequest\x1a\x1e.matchd.v1.GrantModuleResponse\x12O\n" +
 	"\fSetSeasonEnd\x12\x1e.matchd.v1.SetSeasonEndRequest\x1a\x1f.matchd.v1.SetSeasonEndResponse\x12L\n" +
-	"\vCloseSeason\x12\x1d.matchd.v1.CloseSeasonRequest\x1a\x1e.matchd.v1.CloseSeasonResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
+	"\vCloseSeason\x12\x1d.matchd.v1.CloseSeasonRequest\x1a\x1e.matchd.v1.CloseSeasonResponse\x12C\n" +
+	"\bOpenRoom\x12\x1a.matchd.v1.OpenRoomRequest\x1a\x1b.matchd.v1.OpenRoomResponseB:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"
 
 var (
 	file_matchd_v1_admin_proto_rawDescOnce sync.Once
@@ -778,7 +957,7 @@ func file_matchd_v1_admin_proto_rawDescGZIP() []byte {
 	return file_matchd_v1_admin_proto_rawDescData
 }
 
-var file_matchd_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_matchd_v1_admin_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_matchd_v1_admin_proto_goTypes = []any{
 	(*GetPlayerRequest)(nil),            // 0: matchd.v1.GetPlayerRequest
 	(*GetPlayerResponse)(nil),           // 1: matchd.v1.GetPlayerResponse
@@ -793,44 +972,50 @@ var file_matchd_v1_admin_proto_goTypes = []any{
 	(*SetSeasonEndResponse)(nil),        // 10: matchd.v1.SetSeasonEndResponse
 	(*CloseSeasonRequest)(nil),          // 11: matchd.v1.CloseSeasonRequest
 	(*CloseSeasonResponse)(nil),         // 12: matchd.v1.CloseSeasonResponse
-	(*Profile)(nil),                     // 13: matchd.v1.Profile
-	(*Creature)(nil),                    // 14: matchd.v1.Creature
-	(*Season)(nil),                      // 15: matchd.v1.Season
-	(*GetPlayerExpeditionRequest)(nil),  // 16: matchd.v1.GetPlayerExpeditionRequest
-	(*GrantModuleRequest)(nil),          // 17: matchd.v1.GrantModuleRequest
-	(*GetPlayerExpeditionResponse)(nil), // 18: matchd.v1.GetPlayerExpeditionResponse
-	(*GrantModuleResponse)(nil),         // 19: matchd.v1.GrantModuleResponse
+	(*OpenRoomRequest)(nil),             // 13: matchd.v1.OpenRoomRequest
+	(*NamedSeat)(nil),                   // 14: matchd.v1.NamedSeat
+	(*OpenRoomResponse)(nil),            // 15: matchd.v1.OpenRoomResponse
+	(*Profile)(nil),                     // 16: matchd.v1.Profile
+	(*Creature)(nil),                    // 17: matchd.v1.Creature
+	(*Season)(nil),                      // 18: matchd.v1.Season
+	(*GetPlayerExpeditionRequest)(nil),  // 19: matchd.v1.GetPlayerExpeditionRequest
+	(*GrantModuleRequest)(nil),          // 20: matchd.v1.GrantModuleRequest
+	(*GetPlayerExpeditionResponse)(nil), // 21: matchd.v1.GetPlayerExpeditionResponse
+	(*GrantModuleResponse)(nil),         // 22: matchd.v1.GrantModuleResponse
 }
 var file_matchd_v1_admin_proto_depIdxs = []int32{
-	13, // 0: matchd.v1.GetPlayerResponse.profile:type_name -> matchd.v1.Profile
+	16, // 0: matchd.v1.GetPlayerResponse.profile:type_name -> matchd.v1.Profile
 	2,  // 1: matchd.v1.GrantCreatureRequest.creature:type_name -> matchd.v1.CreatureSpec
-	14, // 2: matchd.v1.GrantCreatureResponse.creature:type_name -> matchd.v1.Creature
+	17, // 2: matchd.v1.GrantCreatureResponse.creature:type_name -> matchd.v1.Creature
 	2,  // 3: matchd.v1.EditCreatureRequest.creature:type_name -> matchd.v1.CreatureSpec
-	14, // 4: matchd.v1.EditCreatureResponse.creature:type_name -> matchd.v1.Creature
-	13, // 5: matchd.v1.GrantFundsResponse.profile:type_name -> matchd.v1.Profile
-	15, // 6: matchd.v1.SetSeasonEndResponse.season:type_name -> matchd.v1.Season
-	15, // 7: matchd.v1.CloseSeasonResponse.season:type_name -> matchd.v1.Season
-	0,  // 8: matchd.v1.AdminService.GetPlayer:input_type -> matchd.v1.GetPlayerRequest
-	3,  // 9: matchd.v1.AdminService.GrantCreature:input_type -> matchd.v1.GrantCreatureRequest
-	5,  // 10: matchd.v1.AdminService.EditCreature:input_type -> matchd.v1.EditCreatureRequest
-	7,  // 11: matchd.v1.AdminService.GrantFunds:input_type -> matchd.v1.GrantFundsRequest
-	16, // 12: matchd.v1.AdminService.GetPlayerExpedition:input_type -> matchd.v1.GetPlayerExpeditionRequest
-	17, // 13: matchd.v1.AdminService.GrantModule:input_type -> matchd.v1.GrantModuleRequest
-	9,  // 14: matchd.v1.AdminService.SetSeasonEnd:input_type -> matchd.v1.SetSeasonEndRequest
-	11, // 15: matchd.v1.AdminService.CloseSeason:input_type -> matchd.v1.CloseSeasonRequest
-	1,  // 16: matchd.v1.AdminService.GetPlayer:output_type -> matchd.v1.GetPlayerResponse
-	4,  // 17: matchd.v1.AdminService.GrantCreature:output_type -> matchd.v1.GrantCreatureResponse
-	6,  // 18: matchd.v1.AdminService.EditCreature:output_type -> matchd.v1.EditCreatureResponse
-	8,  // 19: matchd.v1.AdminService.GrantFunds:output_type -> matchd.v1.GrantFundsResponse
-	18, // 20: matchd.v1.AdminService.GetPlayerExpedition:output_type -> matchd.v1.GetPlayerExpeditionResponse
-	19, // 21: matchd.v1.AdminService.GrantModule:output_type -> matchd.v1.GrantModuleResponse
-	10, // 22: matchd.v1.AdminService.SetSeasonEnd:output_type -> matchd.v1.SetSeasonEndResponse
-	12, // 23: matchd.v1.AdminService.CloseSeason:output_type -> matchd.v1.CloseSeasonResponse
-	16, // [16:24] is the sub-list for method output_type
-	8,  // [8:16] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	17, // 4: matchd.v1.EditCreatureResponse.creature:type_name -> matchd.v1.Creature
+	16, // 5: matchd.v1.GrantFundsResponse.profile:type_name -> matchd.v1.Profile
+	18, // 6: matchd.v1.SetSeasonEndResponse.season:type_name -> matchd.v1.Season
+	18, // 7: matchd.v1.CloseSeasonResponse.season:type_name -> matchd.v1.Season
+	14, // 8: matchd.v1.OpenRoomRequest.seats:type_name -> matchd.v1.NamedSeat
+	0,  // 9: matchd.v1.AdminService.GetPlayer:input_type -> matchd.v1.GetPlayerRequest
+	3,  // 10: matchd.v1.AdminService.GrantCreature:input_type -> matchd.v1.GrantCreatureRequest
+	5,  // 11: matchd.v1.AdminService.EditCreature:input_type -> matchd.v1.EditCreatureRequest
+	7,  // 12: matchd.v1.AdminService.GrantFunds:input_type -> matchd.v1.GrantFundsRequest
+	19, // 13: matchd.v1.AdminService.GetPlayerExpedition:input_type -> matchd.v1.GetPlayerExpeditionRequest
+	20, // 14: matchd.v1.AdminService.GrantModule:input_type -> matchd.v1.GrantModuleRequest
+	9,  // 15: matchd.v1.AdminService.SetSeasonEnd:input_type -> matchd.v1.SetSeasonEndRequest
+	11, // 16: matchd.v1.AdminService.CloseSeason:input_type -> matchd.v1.CloseSeasonRequest
+	13, // 17: matchd.v1.AdminService.OpenRoom:input_type -> matchd.v1.OpenRoomRequest
+	1,  // 18: matchd.v1.AdminService.GetPlayer:output_type -> matchd.v1.GetPlayerResponse
+	4,  // 19: matchd.v1.AdminService.GrantCreature:output_type -> matchd.v1.GrantCreatureResponse
+	6,  // 20: matchd.v1.AdminService.EditCreature:output_type -> matchd.v1.EditCreatureResponse
+	8,  // 21: matchd.v1.AdminService.GrantFunds:output_type -> matchd.v1.GrantFundsResponse
+	21, // 22: matchd.v1.AdminService.GetPlayerExpedition:output_type -> matchd.v1.GetPlayerExpeditionResponse
+	22, // 23: matchd.v1.AdminService.GrantModule:output_type -> matchd.v1.GrantModuleResponse
+	10, // 24: matchd.v1.AdminService.SetSeasonEnd:output_type -> matchd.v1.SetSeasonEndResponse
+	12, // 25: matchd.v1.AdminService.CloseSeason:output_type -> matchd.v1.CloseSeasonResponse
+	15, // 26: matchd.v1.AdminService.OpenRoom:output_type -> matchd.v1.OpenRoomResponse
+	18, // [18:27] is the sub-list for method output_type
+	9,  // [9:18] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_matchd_v1_admin_proto_init() }
@@ -848,7 +1033,7 @@ func file_matchd_v1_admin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_matchd_v1_admin_proto_rawDesc), len(file_matchd_v1_admin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -40,6 +40,8 @@ const (
 	Origin_ORIGIN_ASYNC      Origin = 10
 	Origin_ORIGIN_EXPEDITION Origin = 11
 	Origin_ORIGIN_TOURNAMENT Origin = 15
+	// Opened by a studio's backend, with AdminService.OpenRoom.
+	Origin_ORIGIN_BACKEND Origin = 16
 )
 
 // Enum value maps for Origin.
@@ -58,6 +60,7 @@ var (
 		10: "ORIGIN_ASYNC",
 		11: "ORIGIN_EXPEDITION",
 		15: "ORIGIN_TOURNAMENT",
+		16: "ORIGIN_BACKEND",
 	}
 	Origin_value = map[string]int32{
 		"ORIGIN_UNSPECIFIED": 0,
@@ -73,6 +76,7 @@ var (
 		"ORIGIN_ASYNC":       10,
 		"ORIGIN_EXPEDITION":  11,
 		"ORIGIN_TOURNAMENT":  15,
+		"ORIGIN_BACKEND":     16,
 	}
 )
 
@@ -850,7 +854,7 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\x03won\x18\x01 \x01(\bR\x03won\x12#\n" +
 	"\x04quit\x18\x02 \x01(\x0e2\x0f.matchd.v1.QuitR\x04quit\x12 \n" +
 	"\vdisconnects\x18\x03 \x01(\rR\vdisconnects\x12\x16\n" +
-	"\x06absent\x18\x04 \x01(\bR\x06absent*\x8d\x02\n" +
+	"\x06absent\x18\x04 \x01(\bR\x06absent*\xa1\x02\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fORIGIN_QUEUE\x10\x01\x12\x11\n" +
@@ -866,7 +870,8 @@ const file_matchd_v1_rooms_proto_rawDesc = "" +
 	"\fORIGIN_ASYNC\x10\n" +
 	"\x12\x15\n" +
 	"\x11ORIGIN_EXPEDITION\x10\v\x12\x15\n" +
-	"\x11ORIGIN_TOURNAMENT\x10\x0f*v\n" +
+	"\x11ORIGIN_TOURNAMENT\x10\x0f\x12\x12\n" +
+	"\x0eORIGIN_BACKEND\x10\x10*v\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_DECIDED\x10\x01\x12\x10\n" +

@@ -55,6 +55,8 @@ const (
 	// AdminServiceCloseSeasonProcedure is the fully-qualified name of the AdminService's CloseSeason
 	// RPC.
 	AdminServiceCloseSeasonProcedure = "/matchd.v1.AdminService/CloseSeason"
+	// AdminServiceOpenRoomProcedure is the fully-qualified name of the AdminService's OpenRoom RPC.
+	AdminServiceOpenRoomProcedure = "/matchd.v1.AdminService/OpenRoom"
 )
 
 // AdminServiceClient is a client for the matchd.v1.AdminService service.
@@ -73,6 +75,9 @@ type AdminServiceClient interface {
 	SetSeasonEnd(context.Context, *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error)
 	// CloseSeason archives the standings, pays the prizes and starts the next season.
 	CloseSeason(context.Context, *v1.CloseSeasonRequest) (*v1.CloseSeasonResponse, error)
+	// OpenRoom seats named players in an unrated match, and calls each with a Matched. It is
+	// ALREADY_IN_MATCH, and seats nobody, if one of them is playing. For a day, a repeat names the same room.
+	OpenRoom(context.Context, *v1.OpenRoomRequest) (*v1.OpenRoomResponse, error)
 }
 
 // NewAdminServiceClient constructs a client for the matchd.v1.AdminService service. By default, it
@@ -136,6 +141,12 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(adminServiceMethods.ByName("CloseSeason")),
 			connect.WithClientOptions(opts...),
 		),
+		openRoom: connect.NewClient[v1.OpenRoomRequest, v1.OpenRoomResponse](
+			httpClient,
+			baseURL+AdminServiceOpenRoomProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("OpenRoom")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
@@ -149,6 +160,7 @@ type adminServiceClient struct {
 	grantModule         *connect.Client[v1.GrantModuleRequest, v1.GrantModuleResponse]
 	setSeasonEnd        *connect.Client[v1.SetSeasonEndRequest, v1.SetSeasonEndResponse]
 	closeSeason         *connect.Client[v1.CloseSeasonRequest, v1.CloseSeasonResponse]
+	openRoom            *connect.Client[v1.OpenRoomRequest, v1.OpenRoomResponse]
 }
 
 // GetPlayer calls matchd.v1.AdminService.GetPlayer.
@@ -223,6 +235,15 @@ func (c *adminServiceClient) CloseSeason(ctx context.Context, req *v1.CloseSeaso
 	return nil, err
 }
 
+// OpenRoom calls matchd.v1.AdminService.OpenRoom.
+func (c *adminServiceClient) OpenRoom(ctx context.Context, req *v1.OpenRoomRequest) (*v1.OpenRoomResponse, error) {
+	response, err := c.openRoom.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // AdminServiceHandler is an implementation of the matchd.v1.AdminService service.
 type AdminServiceHandler interface {
 	GetPlayer(context.Context, *v1.GetPlayerRequest) (*v1.GetPlayerResponse, error)
@@ -239,6 +260,9 @@ type AdminServiceHandler interface {
 	SetSeasonEnd(context.Context, *v1.SetSeasonEndRequest) (*v1.SetSeasonEndResponse, error)
 	// CloseSeason archives the standings, pays the prizes and starts the next season.
 	CloseSeason(context.Context, *v1.CloseSeasonRequest) (*v1.CloseSeasonResponse, error)
+	// OpenRoom seats named players in an unrated match, and calls each with a Matched. It is
+	// ALREADY_IN_MATCH, and seats nobody, if one of them is playing. For a day, a repeat names the same room.
+	OpenRoom(context.Context, *v1.OpenRoomRequest) (*v1.OpenRoomResponse, error)
 }
 
 // NewAdminServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -298,6 +322,12 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(adminServiceMethods.ByName("CloseSeason")),
 		connect.WithHandlerOptions(opts...),
 	)
+	adminServiceOpenRoomHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceOpenRoomProcedure,
+		svc.OpenRoom,
+		connect.WithSchema(adminServiceMethods.ByName("OpenRoom")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/matchd.v1.AdminService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case AdminServiceGetPlayerProcedure:
@@ -316,6 +346,8 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceSetSeasonEndHandler.ServeHTTP(w, r)
 		case AdminServiceCloseSeasonProcedure:
 			adminServiceCloseSeasonHandler.ServeHTTP(w, r)
+		case AdminServiceOpenRoomProcedure:
+			adminServiceOpenRoomHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -355,4 +387,8 @@ func (UnimplementedAdminServiceHandler) SetSeasonEnd(context.Context, *v1.SetSea
 
 func (UnimplementedAdminServiceHandler) CloseSeason(context.Context, *v1.CloseSeasonRequest) (*v1.CloseSeasonResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AdminService.CloseSeason is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) OpenRoom(context.Context, *v1.OpenRoomRequest) (*v1.OpenRoomResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("matchd.v1.AdminService.OpenRoom is not implemented"))
 }

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file matchd/v1/admin.proto.
  */
 export const file_matchd_v1_admin: GenFile = /*@__PURE__*/
-  fileDesc("ChVtYXRjaGQvdjEvYWRtaW4ucHJvdG8SCW1hdGNoZC52MSIlChBHZXRQbGF5ZXJSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCSI4ChFHZXRQbGF5ZXJSZXNwb25zZRIjCgdwcm9maWxlGAEgASgLMhIubWF0Y2hkLnYxLlByb2ZpbGUipQEKDENyZWF0dXJlU3BlYxIRCgRuYW1lGAEgASgJSACIAQESDwoCaHAYAiABKANIAYgBARIQCgNhdGsYAyABKANIAogBARIPCgJtcxgEIAEoA0gDiAEBEhIKBWxldmVsGAUgASgNSASIAQESEQoJc2tpbGxfaWRzGAYgAygJQgcKBV9uYW1lQgUKA19ocEIGCgRfYXRrQgUKA19tc0IICgZfbGV2ZWwibQoUR3JhbnRDcmVhdHVyZVJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgCIAEoCRIpCghjcmVhdHVyZRgDIAEoCzIXLm1hdGNoZC52MS5DcmVhdHVyZVNwZWMiPgoVR3JhbnRDcmVhdHVyZVJlc3BvbnNlEiUKCGNyZWF0dXJlGAEgASgLMhMubWF0Y2hkLnYxLkNyZWF0dXJlIoEBChNFZGl0Q3JlYXR1cmVSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCRIXCg9pZGVtcG90ZW5jeV9rZXkYAiABKAkSEwoLY3JlYXR1cmVfaWQYAyABKAkSKQoIY3JlYXR1cmUYBCABKAsyFy5tYXRjaGQudjEuQ3JlYXR1cmVTcGVjIj0KFEVkaXRDcmVhdHVyZVJlc3BvbnNlEiUKCGNyZWF0dXJlGAEgASgLMhMubWF0Y2hkLnYxLkNyZWF0dXJlIlwKEUdyYW50RnVuZHNSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCRIXCg9pZGVtcG90ZW5jeV9rZXkYAiABKAkSCgoCYnAYAyABKA0SDwoHdGlja2V0cxgEIAEoDSI5ChJHcmFudEZ1bmRzUmVzcG9uc2USIwoHcHJvZmlsZRgBIAEoCzISLm1hdGNoZC52MS5Qcm9maWxlIikKE1NldFNlYXNvbkVuZFJlcXVlc3QSEgoKZW5kc19hdF9tcxgBIAEoAyI5ChRTZXRTZWFzb25FbmRSZXNwb25zZRIhCgZzZWFzb24YASABKAsyES5tYXRjaGQudjEuU2Vhc29uIiQKEkNsb3NlU2Vhc29uUmVxdWVzdBIOCgZudW1iZXIYASABKA0iOAoTQ2xvc2VTZWFzb25SZXNwb25zZRIhCgZzZWFzb24YASABKAsyES5tYXRjaGQudjEuU2Vhc29uMqMFCgxBZG1pblNlcnZpY2USSwoJR2V0UGxheWVyEhsubWF0Y2hkLnYxLkdldFBsYXllclJlcXVlc3QaHC5tYXRjaGQudjEuR2V0UGxheWVyUmVzcG9uc2UiA5ACARJSCg1HcmFudENyZWF0dXJlEh8ubWF0Y2hkLnYxLkdyYW50Q3JlYXR1cmVSZXF1ZXN0GiAubWF0Y2hkLnYxLkdyYW50Q3JlYXR1cmVSZXNwb25zZRJPCgxFZGl0Q3JlYXR1cmUSHi5tYXRjaGQudjEuRWRpdENyZWF0dXJlUmVxdWVzdBofLm1hdGNoZC52MS5FZGl0Q3JlYXR1cmVSZXNwb25zZRJJCgpHcmFudEZ1bmRzEhwubWF0Y2hkLnYxLkdyYW50RnVuZHNSZXF1ZXN0Gh0ubWF0Y2hkLnYxLkdyYW50RnVuZHNSZXNwb25zZRJpChNHZXRQbGF5ZXJFeHBlZGl0aW9uEiUubWF0Y2hkLnYxLkdldFBsYXllckV4cGVkaXRpb25SZXF1ZXN0GiYubWF0Y2hkLnYxLkdldFBsYXllckV4cGVkaXRpb25SZXNwb25zZSIDkAIBEkwKC0dyYW50TW9kdWxlEh0ubWF0Y2hkLnYxLkdyYW50TW9kdWxlUmVxdWVzdBoeLm1hdGNoZC52MS5HcmFudE1vZHVsZVJlc3BvbnNlEk8KDFNldFNlYXNvbkVuZBIeLm1hdGNoZC52MS5TZXRTZWFzb25FbmRSZXF1ZXN0Gh8ubWF0Y2hkLnYxLlNldFNlYXNvbkVuZFJlc3BvbnNlEkwKC0Nsb3NlU2Vhc29uEh0ubWF0Y2hkLnYxLkNsb3NlU2Vhc29uUmVxdWVzdBoeLm1hdGNoZC52MS5DbG9zZVNlYXNvblJlc3BvbnNlQjpaOGdpdGh1Yi5jb20vc2VlZC0wMGE3NzM0MS9tYXRjaGQvcHJvdG8vbWF0Y2hkL3YxO21hdGNoZHYxYgZwcm90bzM", [file_matchd_v1_expedition, file_matchd_v1_profile, file_matchd_v1_ranking]);
+  fileDesc("ChVtYXRjaGQvdjEvYWRtaW4ucHJvdG8SCW1hdGNoZC52MSIlChBHZXRQbGF5ZXJSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCSI4ChFHZXRQbGF5ZXJSZXNwb25zZRIjCgdwcm9maWxlGAEgASgLMhIubWF0Y2hkLnYxLlByb2ZpbGUipQEKDENyZWF0dXJlU3BlYxIRCgRuYW1lGAEgASgJSACIAQESDwoCaHAYAiABKANIAYgBARIQCgNhdGsYAyABKANIAogBARIPCgJtcxgEIAEoA0gDiAEBEhIKBWxldmVsGAUgASgNSASIAQESEQoJc2tpbGxfaWRzGAYgAygJQgcKBV9uYW1lQgUKA19ocEIGCgRfYXRrQgUKA19tc0IICgZfbGV2ZWwibQoUR3JhbnRDcmVhdHVyZVJlcXVlc3QSEQoJcGxheWVyX2lkGAEgASgJEhcKD2lkZW1wb3RlbmN5X2tleRgCIAEoCRIpCghjcmVhdHVyZRgDIAEoCzIXLm1hdGNoZC52MS5DcmVhdHVyZVNwZWMiPgoVR3JhbnRDcmVhdHVyZVJlc3BvbnNlEiUKCGNyZWF0dXJlGAEgASgLMhMubWF0Y2hkLnYxLkNyZWF0dXJlIoEBChNFZGl0Q3JlYXR1cmVSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCRIXCg9pZGVtcG90ZW5jeV9rZXkYAiABKAkSEwoLY3JlYXR1cmVfaWQYAyABKAkSKQoIY3JlYXR1cmUYBCABKAsyFy5tYXRjaGQudjEuQ3JlYXR1cmVTcGVjIj0KFEVkaXRDcmVhdHVyZVJlc3BvbnNlEiUKCGNyZWF0dXJlGAEgASgLMhMubWF0Y2hkLnYxLkNyZWF0dXJlIlwKEUdyYW50RnVuZHNSZXF1ZXN0EhEKCXBsYXllcl9pZBgBIAEoCRIXCg9pZGVtcG90ZW5jeV9rZXkYAiABKAkSCgoCYnAYAyABKA0SDwoHdGlja2V0cxgEIAEoDSI5ChJHcmFudEZ1bmRzUmVzcG9uc2USIwoHcHJvZmlsZRgBIAEoCzISLm1hdGNoZC52MS5Qcm9maWxlIikKE1NldFNlYXNvbkVuZFJlcXVlc3QSEgoKZW5kc19hdF9tcxgBIAEoAyI5ChRTZXRTZWFzb25FbmRSZXNwb25zZRIhCgZzZWFzb24YASABKAsyES5tYXRjaGQudjEuU2Vhc29uIiQKEkNsb3NlU2Vhc29uUmVxdWVzdBIOCgZudW1iZXIYASABKA0iOAoTQ2xvc2VTZWFzb25SZXNwb25zZRIhCgZzZWFzb24YASABKAsyES5tYXRjaGQudjEuU2Vhc29uIl0KD09wZW5Sb29tUmVxdWVzdBIXCg9pZGVtcG90ZW5jeV9rZXkYASABKAkSDAoEZ2FtZRgCIAEoCRIjCgVzZWF0cxgDIAMoCzIULm1hdGNoZC52MS5OYW1lZFNlYXQiPAoJTmFtZWRTZWF0EhEKCXBsYXllcl9pZBgBIAEoCRIOCgZjaG9pY2UYAiABKAkSDAoEbmFtZRgDIAEoCSIjChBPcGVuUm9vbVJlc3BvbnNlEg8KB3Jvb21faWQYASABKAky6AUKDEFkbWluU2VydmljZRJLCglHZXRQbGF5ZXISGy5tYXRjaGQudjEuR2V0UGxheWVyUmVxdWVzdBocLm1hdGNoZC52MS5HZXRQbGF5ZXJSZXNwb25zZSIDkAIBElIKDUdyYW50Q3JlYXR1cmUSHy5tYXRjaGQudjEuR3JhbnRDcmVhdHVyZVJlcXVlc3QaIC5tYXRjaGQudjEuR3JhbnRDcmVhdHVyZVJlc3BvbnNlEk8KDEVkaXRDcmVhdHVyZRIeLm1hdGNoZC52MS5FZGl0Q3JlYXR1cmVSZXF1ZXN0Gh8ubWF0Y2hkLnYxLkVkaXRDcmVhdHVyZVJlc3BvbnNlEkkKCkdyYW50RnVuZHMSHC5tYXRjaGQudjEuR3JhbnRGdW5kc1JlcXVlc3QaHS5tYXRjaGQudjEuR3JhbnRGdW5kc1Jlc3BvbnNlEmkKE0dldFBsYXllckV4cGVkaXRpb24SJS5tYXRjaGQudjEuR2V0UGxheWVyRXhwZWRpdGlvblJlcXVlc3QaJi5tYXRjaGQudjEuR2V0UGxheWVyRXhwZWRpdGlvblJlc3BvbnNlIgOQAgESTAoLR3JhbnRNb2R1bGUSHS5tYXRjaGQudjEuR3JhbnRNb2R1bGVSZXF1ZXN0Gh4ubWF0Y2hkLnYxLkdyYW50TW9kdWxlUmVzcG9uc2USTwoMU2V0U2Vhc29uRW5kEh4ubWF0Y2hkLnYxLlNldFNlYXNvbkVuZFJlcXVlc3QaHy5tYXRjaGQudjEuU2V0U2Vhc29uRW5kUmVzcG9uc2USTAoLQ2xvc2VTZWFzb24SHS5tYXRjaGQudjEuQ2xvc2VTZWFzb25SZXF1ZXN0Gh4ubWF0Y2hkLnYxLkNsb3NlU2Vhc29uUmVzcG9uc2USQwoIT3BlblJvb20SGi5tYXRjaGQudjEuT3BlblJvb21SZXF1ZXN0GhsubWF0Y2hkLnYxLk9wZW5Sb29tUmVzcG9uc2VCOlo4Z2l0aHViLmNvbS9zZWVkLTAwYTc3MzQxL21hdGNoZC9wcm90by9tYXRjaGQvdjE7bWF0Y2hkdjFiBnByb3RvMw", [file_matchd_v1_expedition, file_matchd_v1_profile, file_matchd_v1_ranking]);
 
 /**
  * @generated from message matchd.v1.GetPlayerRequest
@@ -319,6 +319,85 @@ export const CloseSeasonResponseSchema: GenMessage<CloseSeasonResponse> = /*@__P
   messageDesc(file_matchd_v1_admin, 12);
 
 /**
+ * @generated from message matchd.v1.OpenRoomRequest
+ */
+export type OpenRoomRequest = Message<"matchd.v1.OpenRoomRequest"> & {
+  /**
+   * @generated from field: string idempotency_key = 1;
+   */
+  idempotencyKey: string;
+
+  /**
+   * @generated from field: string game = 2;
+   */
+  game: string;
+
+  /**
+   * One for each of the game's seats, in order.
+   *
+   * @generated from field: repeated matchd.v1.NamedSeat seats = 3;
+   */
+  seats: NamedSeat[];
+};
+
+/**
+ * Describes the message matchd.v1.OpenRoomRequest.
+ * Use `create(OpenRoomRequestSchema)` to create a new message.
+ */
+export const OpenRoomRequestSchema: GenMessage<OpenRoomRequest> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_admin, 13);
+
+/**
+ * @generated from message matchd.v1.NamedSeat
+ */
+export type NamedSeat = Message<"matchd.v1.NamedSeat"> & {
+  /**
+   * A "studio:<sub>", who need never have signed in, or any player who has a profile.
+   *
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * As in Enqueue. Empty for the default.
+   *
+   * @generated from field: string choice = 2;
+   */
+  choice: string;
+
+  /**
+   * What to call a studio's player who has no profile yet.
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message matchd.v1.NamedSeat.
+ * Use `create(NamedSeatSchema)` to create a new message.
+ */
+export const NamedSeatSchema: GenMessage<NamedSeat> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_admin, 14);
+
+/**
+ * @generated from message matchd.v1.OpenRoomResponse
+ */
+export type OpenRoomResponse = Message<"matchd.v1.OpenRoomResponse"> & {
+  /**
+   * @generated from field: string room_id = 1;
+   */
+  roomId: string;
+};
+
+/**
+ * Describes the message matchd.v1.OpenRoomResponse.
+ * Use `create(OpenRoomResponseSchema)` to create a new message.
+ */
+export const OpenRoomResponseSchema: GenMessage<OpenRoomResponse> = /*@__PURE__*/
+  messageDesc(file_matchd_v1_admin, 15);
+
+/**
  * AdminService is for a studio's backend. Every call needs "Authorization: Bearer <admin key>".
  *
  * A call that changes a player needs an idempotency_key: text of up to 128 bytes, such as an order's
@@ -401,6 +480,17 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof CloseSeasonRequestSchema;
     output: typeof CloseSeasonResponseSchema;
+  },
+  /**
+   * OpenRoom seats named players in an unrated match, and calls each with a Matched. It is
+   * ALREADY_IN_MATCH, and seats nobody, if one of them is playing. For a day, a repeat names the same room.
+   *
+   * @generated from rpc matchd.v1.AdminService.OpenRoom
+   */
+  openRoom: {
+    methodKind: "unary";
+    input: typeof OpenRoomRequestSchema;
+    output: typeof OpenRoomResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_matchd_v1_admin, 0);

@@ -1,0 +1,138 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/internal/store"
+)
+
+const (
+	// firstWait runs from the start of an attempt, and is longer than one can take. So setting the next
+	// attempt's time is also the claim on this one, and a node that dies while sending loses nothing.
+	firstWait = attemptTimeout + 5*time.Second
+	// Waits double up to longestWait.
+	longestWait = time.Hour
+	// giveUpAfter sees a receiver through a weekend.
+	giveUpAfter = 72 * time.Hour
+	// maxSending bounds one node's posts at a time.
+	maxSending = 16
+	// duePage is how many webhooks one look at the due set takes up.
+	duePage = 256
+	// pollEvery is how soon a node finds what has fallen due, or what another node left.
+	pollEvery = 2 * time.Second
+)
+
+// Run sends what is due, until ctx ends.
+func (o *Outbox) Run(ctx context.Context) {
+	if o.receiver == nil {
+		return
+	}
+	var (
+		senders errgroup.Group
+		sending sync.Map
+	)
+	senders.SetLimit(maxSending)
+	defer o.receiver.client.CloseIdleConnections()
+	defer senders.Wait() //nolint:errcheck // No sender returns one.
+	for ctx.Err() == nil {
+		if waiting, err := o.sets.Count(ctx, dueSet); err == nil {
+			o.waiting.Set(float64(waiting))
+		}
+		members, _ := o.sets.Range(ctx, dueSet, 0, duePage) // An outage of the store is logged elsewhere, once.
+		for _, member := range members {
+			if member.Score > time.Now().UnixMilli() || ctx.Err() != nil {
+				break
+			}
+			if _, busy := sending.LoadOrStore(member.ID, nil); busy {
+				continue
+			}
+			senders.Go(func() error {
+				err := o.send(ctx, member.ID)
+				if sending.Delete(member.ID); err == nil && len(members) == duePage {
+					o.nudge()
+				}
+				return nil
+			})
+		}
+		select {
+		case <-ctx.Done():
+		case <-o.wake:
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+// send makes an attempt, unless another node has just claimed it. Its error is the store's.
+func (o *Outbox) send(ctx context.Context, id string) error {
+	var claimed bool
+	delivery, err := o.deliveries.Update(ctx, id, func(d *records.Delivery) (store.Action, error) {
+		now := time.Now()
+		if claimed = d.GetBody() != nil && d.GetDueAtMs() <= now.UnixMilli(); !claimed {
+			return store.Leave, nil
+		}
+		d.Attempts++
+		d.DueAtMs = now.Add(waitAfter(d.GetAttempts())).UnixMilli()
+		return store.Save, nil
+	})
+	if err != nil && !errors.Is(err, store.ErrUnavailable) && ctx.Err() == nil {
+		// A record that this build cannot read must not keep the head of the line.
+		o.log.Warn("a webhook cannot be read", zap.Error(err))
+		return o.sets.Add(ctx, dueSet, store.Member{ID: id, Score: time.Now().Add(longestWait).UnixMilli()})
+	}
+	if err == nil {
+		err = o.index(ctx, id, delivery)
+	}
+	if err != nil || !claimed || !o.attempt(ctx, id, delivery) {
+		return err
+	}
+	delivery, err = o.deliveries.Update(ctx, id, func(d *records.Delivery) (store.Action, error) {
+		d.Body = nil
+		return store.Save, nil
+	})
+	if err != nil {
+		return err
+	}
+	return o.index(ctx, id, delivery)
+}
+
+// attempt posts a webhook, and reports whether that is the end of it.
+func (o *Outbox) attempt(ctx context.Context, id string, d *records.Delivery) bool {
+	err := o.receiver.post(ctx, id, d.GetBody())
+	switch {
+	case err == nil:
+		o.outcomes.WithLabelValues(delivered).Inc()
+		if o.failing.Swap(false) {
+			o.log.Info("webhooks are being delivered again")
+		}
+		return true
+	case ctx.Err() != nil:
+		return false
+	}
+	o.outcomes.WithLabelValues(failed).Inc()
+	if !o.failing.Swap(true) {
+		o.log.Warn("a webhook was not delivered, and will be tried again", zap.String("webhook", id), zap.Error(err))
+	}
+	if time.Since(time.UnixMilli(d.GetQueuedAtMs())) < giveUpAfter {
+		return false
+	}
+	o.lose(id, fmt.Errorf("after %d attempts: %w", d.GetAttempts(), err))
+	return true
+}
+
+// waitAfter is up to a tenth longer at random, so that what failed together is not retried together.
+func waitAfter(attempts uint32) time.Duration {
+	wait := firstWait
+	for ; attempts > 1 && wait < longestWait; attempts-- {
+		wait = min(2*wait, longestWait)
+	}
+	return wait + rand.N(wait/10)
+}
