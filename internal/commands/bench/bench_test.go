@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestATickCountsOnceAndOnlyIfBothPlayersGotIt(t *testing.T) {
+func TestATickCountsOnceAndOnlyIfEveryPlayerGotIt(t *testing.T) {
 	for seed := range uint64(100) {
 		dice := rand.New(rand.NewPCG(seed, 0))
-		var streams [2][]uint32
+		streams := make([][]uint32, 2+seed%2)
 		for tick := uint32(1); tick < 100; tick++ {
 			for seat := range streams {
 				if dice.IntN(5) > 0 {
@@ -20,14 +20,16 @@ func TestATickCountsOnceAndOnlyIfBothPlayersGotIt(t *testing.T) {
 				}
 			}
 		}
-		want := slices.DeleteFunc(slices.Clone(streams[0]), func(tick uint32) bool { return !slices.Contains(streams[1], tick) })
+		want := slices.DeleteFunc(slices.Clone(streams[0]), func(tick uint32) bool {
+			return !slices.Contains(streams[1], tick) || !slices.Contains(streams[len(streams)-1], tick)
+		})
 
 		var (
-			got     ticksGot
+			got     = newTicksGot(len(streams))
 			counted []uint32
 		)
-		for len(streams[0])+len(streams[1]) > 0 {
-			if seat := dice.IntN(2); len(streams[seat]) > 0 {
+		for len(slices.Concat(streams...)) > 0 {
+			if seat := dice.IntN(len(streams)); len(streams[seat]) > 0 {
 				tick := streams[seat][0]
 				if streams[seat] = streams[seat][1:]; got.add(seat, tick) {
 					counted = append(counted, tick)

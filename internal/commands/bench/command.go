@@ -4,7 +4,6 @@ package bench
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/matchd/matchd/client"
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -33,11 +33,14 @@ const (
 // Command holds the command's flags.
 type Command struct {
 	Server     string        `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server (default ${default})."`
-	Game       string        `default:"duel" help:"The game: duel or battle."`
+	Game       string        `default:"duel" help:"The game: duel, battle, or a studio's own."`
 	Rooms      int           `default:"10" help:"How many rooms to keep going."`
 	Duration   time.Duration `default:"10s" help:"How long to measure, once the rooms are open."`
 	Spectators int           `placeholder:"N" help:"How many spectators in all, spread over the rooms."`
 	InputRate  float64       `placeholder:"HZ" help:"Make each player send this many input messages a second."`
+
+	// games is a studio's own, where the binary has them.
+	games []lockstep.Game
 }
 
 // Validate is called when the flags are parsed.
@@ -56,7 +59,8 @@ func (c *Command) Validate() error {
 }
 
 // Run fills the server, measures, ends its matches and reports. A desync or an error makes it fail.
-func (c *Command) Run(ctx context.Context, out *console.Console) error {
+func (c *Command) Run(ctx context.Context, out *console.Console, games []lockstep.Game) error {
+	c.games = games
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = maxConnecting
 	defer transport.CloseIdleConnections()
@@ -75,7 +79,12 @@ func (c *Command) Run(ctx context.Context, out *console.Console) error {
 
 func (c *Command) measure(ctx context.Context, over *http.Client, progress *console.Progress) (*report, error) {
 	defer progress.Done()
-	clients := make([]*client.Client, 2*c.Rooms+c.Spectators)
+	game, err := c.findGame(ctx, over)
+	if err != nil {
+		return nil, err
+	}
+	seats := int(game.GetSeats())
+	clients := make([]*client.Client, seats*c.Rooms+c.Spectators)
 	defer func() {
 		for _, each := range clients {
 			if each != nil {
@@ -84,10 +93,6 @@ func (c *Command) measure(ctx context.Context, over *http.Client, progress *cons
 		}
 	}()
 	if err := c.connect(ctx, over, clients); err != nil {
-		return nil, err
-	}
-	game, err := c.findGame(ctx, clients[0])
-	if err != nil {
 		return nil, err
 	}
 
@@ -103,12 +108,12 @@ func (c *Command) measure(ctx context.Context, over *http.Client, progress *cons
 	)
 	opening := make(chan struct{}, maxConnecting)
 	for i := range c.Rooms {
-		tb := newTable(game, c.InputRate, t, [2]*client.Client(clients[2*i:]), opening)
+		tb := newTable(game, c.InputRate, t, clients[seats*i:seats*(i+1)], opening)
 		tables = append(tables, tb)
 		started.Add(1)
 		finished.Go(func() { tb.keepPlaying(running, playing, sync.OnceFunc(started.Done)) })
 	}
-	for i, spectator := range clients[2*c.Rooms:] {
+	for i, spectator := range clients[seats*c.Rooms:] {
 		finished.Go(func() { tables[i%len(tables)].keepWatching(playing, spectator) })
 	}
 	started.Wait()
@@ -126,7 +131,7 @@ func (c *Command) connect(ctx context.Context, over *http.Client, clients []*cli
 	for i := range clients {
 		group.Go(func() error {
 			return persist(ctx, pb.ErrorCode_ERROR_CODE_RATE_LIMITED, func(ctx context.Context) (err error) {
-				clients[i], err = client.Connect(ctx, c.Server, client.Options{Name: fmt.Sprint("bench ", i+1), HTTPClient: over})
+				clients[i], err = client.Connect(ctx, c.Server, client.Options{Name: fmt.Sprint("bench ", i+1), HTTPClient: over, Games: c.games})
 				return err
 			})
 		})
@@ -137,18 +142,38 @@ func (c *Command) connect(ctx context.Context, over *http.Client, clients []*cli
 	return nil
 }
 
-func (c *Command) findGame(ctx context.Context, asker *client.Client) (*pb.Game, error) {
-	listed, err := asker.Lobby.ListGames(ctx, &pb.ListGamesRequest{})
+// A benchGame is a game as the server describes it, with the buttons that this binary knows it to have.
+type benchGame struct {
+	*pb.Game
+	buttons uint32
+}
+
+func (c *Command) findGame(ctx context.Context, over *http.Client) (game benchGame, _ error) {
+	asker := make([]*client.Client, 1)
+	if err := c.connect(ctx, over, asker); err != nil {
+		return game, err
+	}
+	defer asker[0].Close()
+	listed, err := asker[0].Lobby.ListGames(ctx, &pb.ListGamesRequest{})
 	if err != nil {
-		return nil, err
+		return game, err
 	}
-	at := slices.IndexFunc(listed.GetGames(), func(game *pb.Game) bool {
-		return strings.EqualFold(game.GetName(), c.Game) && len(game.GetBots()) > 0
-	})
-	if at < 0 {
-		return nil, errors.New("--game must be duel or battle, not " + c.Game)
+	var names []string
+	for _, each := range listed.GetGames() {
+		if each.GetSeats() < 2 { // Its players could not meet by invite.
+			continue
+		}
+		if names = append(names, each.GetName()); strings.EqualFold(each.GetName(), c.Game) {
+			game.Game = each
+		}
 	}
-	return listed.GetGames()[at], nil
+	if game.Game == nil {
+		return game, fmt.Errorf("--game must be one of %q, not %q", names, c.Game)
+	}
+	if at := slices.IndexFunc(c.games, func(own lockstep.Game) bool { return own.Rules().Name == game.GetName() }); at >= 0 {
+		game.buttons = c.games[at].Rules().Buttons
+	}
+	return game, nil
 }
 
 // sample opens the window in which things are counted, and closes it after the duration or a signal.

@@ -1,9 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -48,9 +50,28 @@ func (p *player) answerCoach(message *pb.CoachMessage) {
 	}
 }
 
+// mashTicks is how long a player holds the same buttons, on average, in a game that has no bots.
+const mashTicks = 10
+
+// moves is one of the game's bots. With none, it presses buttons at random and sends no commands.
+func (p *player) moves(game benchGame) (handlers client.Handlers, _ error) {
+	if levels := game.GetBots(); len(levels) > 0 {
+		return bots.Handlers(game.GetName(), levels[rand.N(len(levels))], p.seat)
+	}
+	if held := uint32(0); game.buttons != 0 {
+		handlers.Frame = func(uint32, lockstep.Match) uint32 {
+			if rand.N(mashTicks) == 0 {
+				held = rand.Uint32() & game.buttons
+			}
+			return held
+		}
+	}
+	return handlers, nil
+}
+
 // handlers plays one match.
-func (p *player) handlers(game *pb.Game, got *ticksGot) (client.Handlers, error) {
-	handlers, err := bots.Handlers(game.GetName(), game.GetBots()[rand.N(len(game.GetBots()))], p.seat)
+func (p *player) handlers(game benchGame, got *ticksGot) (client.Handlers, error) {
+	handlers, err := p.moves(game)
 	if err != nil {
 		return handlers, err
 	}
@@ -95,7 +116,7 @@ func (p *player) handlers(game *pb.Game, got *ticksGot) (client.Handlers, error)
 }
 
 // keepCommanding meets the input rate in a battle, where a player otherwise sends nothing.
-func (p *player) keepCommanding(ctx context.Context, game *pb.Game, room *client.Room) {
+func (p *player) keepCommanding(ctx context.Context, game benchGame, room *client.Room) {
 	if game.GetName() != battle.Name || p.inputRate == 0 {
 		return
 	}
@@ -113,29 +134,37 @@ func (p *player) keepCommanding(ctx context.Context, game *pb.Game, room *client
 	}
 }
 
-// ticksGot finds the ticks of one match that both players got, each once.
+// ticksGot finds the ticks of one match that every player got, each once.
 type ticksGot struct {
 	mu     sync.Mutex
-	newest [2]uint32
-	// onlyOne holds the ticks that one player has and the other may yet get, oldest first.
-	onlyOne []uint32
+	newest []uint32
+	// open holds the ticks that some players have and the rest may yet get, oldest first.
+	open []openTick
 }
 
-// add reports whether a snapshot makes its tick one that both have.
+type openTick struct {
+	tick    uint32
+	players int
+}
+
+func newTicksGot(seats int) *ticksGot { return &ticksGot{newest: make([]uint32, seats)} }
+
+// add reports whether a snapshot makes its tick one that all have.
 func (g *ticksGot) add(seat int, tick uint32) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if tick <= g.newest[seat] { // A room that is taken up plays some ticks again.
 		return false
 	}
+	if tick > slices.Max(g.newest) {
+		g.open = append(g.open, openTick{tick: tick})
+	}
 	g.newest[seat] = tick
-	both, passed := false, 0
-	for ; passed < len(g.onlyOne) && g.onlyOne[passed] <= tick && g.onlyOne[passed] <= g.newest[1-seat]; passed++ {
-		both = g.onlyOne[passed] == tick
+	at, found := slices.BinarySearchFunc(g.open, tick, func(o openTick, tick uint32) int { return cmp.Compare(o.tick, tick) })
+	if found {
+		g.open[at].players++
 	}
-	g.onlyOne = g.onlyOne[:copy(g.onlyOne, g.onlyOne[passed:])]
-	if tick > g.newest[1-seat] {
-		g.onlyOne = append(g.onlyOne, tick)
-	}
-	return both
+	all, passed := found && g.open[at].players == len(g.newest), slices.Min(g.newest)
+	g.open = slices.DeleteFunc(g.open, func(o openTick) bool { return o.tick <= passed })
+	return all
 }

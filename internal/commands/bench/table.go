@@ -14,11 +14,11 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-// A table is two players who play one match after another, and whoever watches them.
+// A table is a room's worth of players who play one match after another, and whoever watches them.
 type table struct {
-	game    *pb.Game
+	game    benchGame
 	tally   *tally
-	players [2]*player
+	players []*player
 	// opening bounds the tables that ask for a room at a time.
 	opening chan struct{}
 
@@ -28,10 +28,10 @@ type table struct {
 	next chan struct{}
 }
 
-func newTable(game *pb.Game, inputRate float64, t *tally, clients [2]*client.Client, opening chan struct{}) *table {
+func newTable(game benchGame, inputRate float64, t *tally, clients []*client.Client, opening chan struct{}) *table {
 	tb := &table{game: game, tally: t, opening: opening, next: make(chan struct{})}
 	for seat, c := range clients {
-		tb.players[seat] = newPlayer(c, seat, inputRate, t)
+		tb.players = append(tb.players, newPlayer(c, seat, inputRate, t))
 	}
 	return tb
 }
@@ -55,7 +55,7 @@ func (tb *table) keepPlaying(running, playing context.Context, started func()) {
 func (tb *table) open(ctx context.Context) (roomID string, err error) {
 	tb.opening <- struct{}{}
 	defer func() { <-tb.opening }()
-	host, guest, choices := tb.players[0].client, tb.players[1].client, tb.game.GetChoices()
+	host, choices := tb.players[0].client, tb.game.GetChoices()
 	if len(choices) == 0 {
 		choices = []string{""} // Each player's default deck.
 	}
@@ -73,9 +73,14 @@ func (tb *table) open(ctx context.Context) (roomID string, err error) {
 		if err != nil {
 			return err
 		}
-		accepted, err := guest.Lobby.AcceptInvite(ctx, &pb.AcceptInviteRequest{Code: invite.GetCode(), Choice: choices[rand.N(len(choices))]})
-		roomID = accepted.GetRoomId()
-		return err
+		for _, guest := range tb.players[1:] {
+			accepted, err := guest.client.Lobby.AcceptInvite(ctx, &pb.AcceptInviteRequest{Code: invite.GetCode(), Choice: choices[rand.N(len(choices))]})
+			if err != nil {
+				return err
+			}
+			roomID = accepted.GetRoomId()
+		}
+		return nil
 	})
 	if err != nil {
 		return "", fmt.Errorf("open a room: %w", err)
@@ -84,12 +89,9 @@ func (tb *table) open(ctx context.Context) (roomID string, err error) {
 }
 
 func (tb *table) play(running, playing context.Context, roomID string, started func()) error {
-	var (
-		got   ticksGot
-		rooms [2]*client.Room
-	)
+	got, rooms := newTicksGot(len(tb.players)), make([]*client.Room, len(tb.players))
 	for seat, p := range tb.players {
-		handlers, err := p.handlers(tb.game, &got)
+		handlers, err := p.handlers(tb.game, got)
 		if err != nil {
 			return err
 		}
@@ -111,7 +113,9 @@ func (tb *table) play(running, playing context.Context, roomID string, started f
 	defer helpers.Wait()
 	defer over()
 	defer context.AfterFunc(playing, func() {
-		for errors.Is(rooms[0].Surrender(), client.ErrDisconnected) && pause(match) { //nolint:revive // The condition is the work.
+		for _, room := range rooms[:len(rooms)-1] {
+			for errors.Is(room.Surrender(), client.ErrDisconnected) && pause(match) { //nolint:revive // The condition is the work.
+			}
 		}
 	})()
 	var waits errgroup.Group

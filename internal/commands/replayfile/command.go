@@ -10,6 +10,7 @@ import (
 	"github.com/matchd/matchd/games/battle"
 	"github.com/matchd/matchd/internal/commands/battlelog"
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 	"github.com/matchd/matchd/replay"
 	sim "github.com/matchd/matchd/sim/battle"
@@ -37,13 +38,14 @@ type summary struct {
 	ContentHash  string   `json:"content_hash"`
 	Players      []string `json:"players"`
 	Winner       *int     `json:"winner"`
+	Winners      []int    `json:"winners"`
 	Turns        uint32   `json:"turns"`
 	Verified     bool     `json:"verified"`
 	Events       any      `json:"events,omitempty"`
 }
 
-func (c *verify) Run(out *console.Console) error {
-	_, s, err := load(c.File)
+func (c *verify) Run(out *console.Console, games []lockstep.Game) error {
+	_, s, err := load(c.File, games)
 	if err != nil {
 		return err
 	}
@@ -52,10 +54,13 @@ func (c *verify) Run(out *console.Console) error {
 	})
 }
 
-func (c *show) Run(out *console.Console) error {
-	playback, s, err := load(c.File)
+func (c *show) Run(out *console.Console, games []lockstep.Game) error {
+	playback, s, err := load(c.File, games)
 	if err != nil {
 		return err
+	}
+	if s.Game != battle.Name {
+		return showStudioGame(out, playback, s)
 	}
 	var events []byte
 	for _, snapshot := range playback.GetSnapshots() {
@@ -72,7 +77,7 @@ func (c *show) Run(out *console.Console) error {
 	})
 }
 
-func load(path string) (*pb.Playback, summary, error) {
+func load(path string, games []lockstep.Game) (*pb.Playback, summary, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, summary{}, err
@@ -83,7 +88,7 @@ func load(path string) (*pb.Playback, summary, error) {
 		return nil, summary{}, err
 	}
 	// A replay holds its own skills, so any catalog will do.
-	playback, err := replay.Verify(data, battle.New(sim.DefaultCatalog()))
+	playback, err := replay.Verify(data, append([]lockstep.Game{battle.New(sim.DefaultCatalog())}, games...)...)
 	if err != nil {
 		return nil, summary{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -91,15 +96,18 @@ func load(path string) (*pb.Playback, summary, error) {
 	room := playback.GetRoom()
 	s := summary{
 		Room: room.GetId(), Game: room.GetGame(), RulesVersion: room.GetRulesVersion(), ContentHash: room.GetContentHash(),
-		Turns: playback.GetResult().GetTicks(), Verified: true,
+		Turns: playback.GetResult().GetTicks(), Verified: true, Winners: []int{},
 	}
 	for _, player := range room.GetPlayers() {
 		s.Players = append(s.Players, player.GetName())
 	}
 	for seat, result := range playback.GetResult().GetSeats() {
 		if result.GetWon() {
-			s.Winner = &seat
+			s.Winners = append(s.Winners, seat)
 		}
+	}
+	if len(s.Winners) == 1 {
+		s.Winner = &s.Winners[0]
 	}
 	return playback, s, nil
 }

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/skillfile"
+	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/server"
 )
 
@@ -60,11 +61,12 @@ func (c *serveCommand) Validate() error {
 	return nil
 }
 
-func (c *serveCommand) Run(ctx context.Context, out *console.Console) error {
+func (c *serveCommand) Run(ctx context.Context, out *console.Console, games []lockstep.Game) error {
 	config, err := c.config(out)
 	if err != nil {
 		return err
 	}
+	config.Games = games
 	// Listen first: a second server that cannot have the port must not take up the first one's rooms.
 	listener, err := net.Listen("tcp", c.Listen)
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
