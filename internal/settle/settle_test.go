@@ -205,6 +205,7 @@ func TestTheStreakAndTheRecords(t *testing.T) {
 			{pb.Origin_ORIGIN_QUEUE, 0, 1, 0, true},
 			{pb.Origin_ORIGIN_QUEUE, drawn, 1, 0, false},
 			{pb.Origin_ORIGIN_INVITE, 0, 1, 0, false},
+			{pb.Origin_ORIGIN_BACKEND, 0, 1, 0, false},
 			{pb.Origin_ORIGIN_REMATCH, 1, 1, 0, false},
 			{pb.Origin_ORIGIN_BOT, 0, 2, 10, true},
 			{pb.Origin_ORIGIN_QUEUE, 1, 0, 0, false},
@@ -216,10 +217,10 @@ func TestTheStreakAndTheRecords(t *testing.T) {
 		p := n.profile(t, "ada")
 		c := p.GetCreatures()[0]
 		assert.True(t, proto.Equal(&pb.PlayerRecord{
-			Battles:    &pb.Tally{Played: 6, Wins: 3, Losses: 2, Draws: 1, WinRate: 0.5},
+			Battles:    &pb.Tally{Played: 7, Wins: 4, Losses: 2, Draws: 1, WinRate: 4.0 / 7},
 			BestStreak: 2, BpEarned: 160 + 176, FavouriteCreatureId: c.GetId(),
 		}, p.GetRecord()), "%v", p.GetRecord())
-		assert.Equal(t, []any{uint32(2), 20.0, 900.0, uint32(18)},
+		assert.Equal(t, []any{uint32(2), 20.0, 900.0, uint32(21)},
 			[]any{c.GetLevel(), c.GetRecord().GetMeanTurns(), c.GetRecord().GetMeanDamage(), c.GetRecord().GetSkillUses()[c.GetSkillIds()[2]]})
 	})
 }
