@@ -76,7 +76,7 @@ func percentOf(stat, percent int64) int64 { return min(max(stat*percent/100, 1),
 // Check joins every fault of a creature that comes from outside, such as a skill in the wrong slot.
 func (c Creature) Check(catalog *battle.Catalog) error {
 	var f datafile.Faults
-	datafile.CheckName("species", c.Species, f.Add)
+	datafile.CheckName("name", c.Species, f.Add)
 	baseStatSpan.Check("hp", c.HP, f.Add)
 	baseStatSpan.Check("atk", c.ATK, f.Add)
 	baseStatSpan.Check("ms", c.MS, f.Add)

@@ -45,8 +45,9 @@ func TestStartersAndBoxesAreValidUnderAnyCatalog(t *testing.T) {
 }
 
 func TestCheckNamesEveryFault(t *testing.T) {
-	c := creature.Creature{Species: "a", HP: 1, ATK: 0, MS: 1, Skills: [3]string{"headbutt", "nope"}}
-	assert.EqualError(t, c.Check(catalog), `atk: must be a whole number from 1 to 1000000000000
+	c := creature.Creature{HP: 1, ATK: 0, MS: 1, Skills: [3]string{"headbutt", "nope"}}
+	assert.EqualError(t, c.Check(catalog), `name: must have 1 to 64 characters
+atk: must be a whole number from 1 to 1000000000000
 slot 1: "headbutt" is a skill for slot 2
 slot 2: "nope" is not in the catalog`)
 }
