@@ -67,6 +67,7 @@ func TestBadRequestsGetTypedErrorsAndChangeNothing(t *testing.T) {
 			{"NOT_FOUND", refusalOf(admin.GetPlayer(ctx, &pb.GetPlayerRequest{PlayerId: "studio:new"}))},
 			{"NOT_FOUND", refusalOf(admin.CloseSeason(ctx, &pb.CloseSeasonRequest{Number: 2}))},
 			{"INVALID_ARGUMENT", refusalOf(admin.SetSeasonEnd(ctx, &pb.SetSeasonEndRequest{EndsAtMs: 1}))},
+			{"INVALID_ARGUMENT", refusalOf(admin.SetSeasonEnd(ctx, &pb.SetSeasonEndRequest{EndsAtMs: time.Now().UnixMicro()}))},
 		} {
 			assert.Equal(t, "ERROR_CODE_"+bad.code, pb.CodeOf(bad.err).String(), "request %d: %v", i, bad.err)
 		}

@@ -11,6 +11,9 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
+// maxYearsAhead catches an end in the wrong unit, and one that no client could show as a date.
+const maxYearsAhead = 100
+
 // A Calendar is the seasons of a store.
 type Calendar struct {
 	seasons store.Table[*records.Season]
@@ -43,9 +46,9 @@ func (c *Calendar) End(ctx context.Context, number uint32) (*records.Season, err
 
 // SetEnd moves the current season's end.
 func (c *Calendar) SetEnd(ctx context.Context, endsAtMs int64) (*records.Season, error) {
-	if endsAtMs <= time.Now().UnixMilli() {
+	if now := time.Now(); endsAtMs <= now.UnixMilli() || endsAtMs > now.AddDate(maxYearsAhead, 0, 0).UnixMilli() {
 		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_INVALID_ARGUMENT,
-			"the end must be in the future, in milliseconds since 1970; to end the season now, close it")
+			"the end must be within the next %d years, in milliseconds since 1970; to end the season now, close it", maxYearsAhead)
 	}
 	return c.update(ctx, func(s *records.Season) (bool, error) {
 		s.EndsAtMs = endsAtMs
