@@ -70,6 +70,7 @@ func TestRefusalsNameTheRowAndTheCause(t *testing.T) {
 		"name,seed\nFox,1.5\n":              `row 2: the seed "1.5"`,
 		"name\nLee, J\n":                    "row 2 has more cells than the header",
 		"Fox,1\nOwl,2\n":                    `row 1 has several cells, and no column is headed "name"`,
+		"\nPlayers:\nFox\n":                 `row 2: "Players:" could be a header or a name`,
 		"name,Name\nFox,Owl\n":              `row 1: two columns are headed "Name"`,
 		"name,note\nFox,\"open\nOwl,x\n":    "row 2 opens a quote that is never closed",
 		"Fox\n\x1b[2JOwl\n":                 "row 2: the name has a control character",

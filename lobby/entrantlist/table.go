@@ -91,6 +91,9 @@ func split(text string, separator rune) (rows []row) {
 	}
 }
 
+// headerWords are what people put above a lone column of names, and few are called.
+var headerWords = strings.Fields("names player players entrant entrants participant participants nickname username 참가자 선수 닉네임 성명")
+
 // bareNames reads a list with no header. A line with a second cell could be a name and a seed or one
 // name with a comma, so it is refused.
 func bareNames(text string) (rows []row, err error) {
@@ -104,6 +107,9 @@ func bareNames(text string) (rows []row, err error) {
 		} else if strings.ContainsAny(name, ",;\t") {
 			return nil, invalid(`row %d has several cells, and no column is headed "name": add that header, `+
 				"or put quotes around a name that has a comma", i+1)
+		}
+		if len(rows) == 0 && slices.Contains(headerWords, columnOf(name)) {
+			return nil, invalid(`row %d: %.40q could be a header or a name: head the column "name"`, i+1, name)
 		}
 		rows = append(rows, row{i + 1, []string{name}})
 	}
