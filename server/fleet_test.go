@@ -118,7 +118,7 @@ type stallingStore struct {
 	// until is when calls go on. Heeding makes them give up at their deadlines meanwhile.
 	until   atomic.Pointer[time.Time]
 	heeding atomic.Bool
-	// written is called after each write, with its first key.
+	// written is called after each write, with its first key or, for a set, its name as the kind.
 	written atomic.Pointer[func(store.Key)]
 }
 
@@ -152,7 +152,11 @@ func (s *stallingStore) Write(ctx context.Context, writes ...store.Write) []stor
 
 func (s *stallingStore) Add(ctx context.Context, set string, members ...store.Member) error {
 	s.wait(ctx)
-	return s.Store.Add(ctx, set, members...)
+	err := s.Store.Add(ctx, set, members...)
+	if after := s.written.Load(); after != nil {
+		(*after)(store.Key{Kind: set})
+	}
+	return err
 }
 
 func (s *stallingStore) Range(ctx context.Context, set string, rank, limit int) ([]store.Member, error) {

@@ -300,6 +300,24 @@ func TestANodeThatStallsWhileOpeningARoomLeavesOneRoomAndOneRatingChange(t *test
 	}
 }
 
+func TestARoomThatWasStoredAfterAStallIsStillTakenUp(t *testing.T) {
+	inFleet(t, make([]Config, 2), func(t *testing.T, f *fleet) {
+		first := f.nodes[0]
+		once := sync.OnceFunc(func() { f.stalls[0].stall(4500 * time.Millisecond) })
+		f.stalls[0].written.Store(new(func(key store.Key) {
+			if key.Kind == "rooms:"+first.node.ID() {
+				once()
+			}
+		}))
+		id := first.invite("duel", first.guest("a"), first.guest("b"))
+		pass(2 * time.Second)
+		require.Equal(t, 0, f.owner(id))
+		first.crash()
+		pass(5 * time.Second)
+		assert.Equal(t, 1, f.owner(id))
+	})
+}
+
 func TestAnOwnerThatAloneLosesTheStoreSendsItsPlayersToTheNextOne(t *testing.T) {
 	inFleet(t, make([]Config, 2), func(t *testing.T, f *fleet) {
 		room := f.play("duel")

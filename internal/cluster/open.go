@@ -84,11 +84,16 @@ func (n *Node) create(ctx context.Context, record *records.Room) error {
 		return errStarting
 	}
 	defer n.starting.Delete(room.GetId())
-	if err := n.store.Add(ctx, pendingSet(n.id), store.Member{ID: room.GetId()}); err != nil {
+	begun, pending := time.Now(), store.Member{ID: room.GetId()}
+	if err := n.store.Add(ctx, pendingSet(n.id), pending); err != nil {
 		return err
 	}
 	record.Owner = n.id
 	version, err := n.write(ctx, record, store.Absent)
+	if err == nil && time.Since(begun) > renewEvery {
+		// In a stall, another node may have found no record and struck the room off, so none would adopt it.
+		err = n.store.Add(ctx, pendingSet(n.id), pending)
+	}
 	if err == nil {
 		err = n.run(ctx, game, proto.CloneOf(record), version)
 	}
