@@ -24,6 +24,9 @@ const callTimeout = 15 * time.Second
 // ErrUnreachable wraps the error of a call that got no answer.
 var ErrUnreachable = errors.New("cannot reach the server")
 
+// ErrUnavailable wraps a refusal that will pass, as when the server's store is down.
+var ErrUnavailable = errors.New("the server cannot do that now")
+
 // Flags are those of every command that calls a server.
 type Flags struct {
 	Server   string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server (default ${default})."`
@@ -57,6 +60,8 @@ func Dial[C any](f Flags, token string, needs error, newClient func(connect.HTTP
 				return response, err
 			case !connect.IsWireError(err):
 				return nil, fmt.Errorf("%w at %s: %s", ErrUnreachable, f.Server, failure.Message())
+			case failure.Code() == connect.CodeUnavailable:
+				return nil, fmt.Errorf("%w: %s", ErrUnavailable, failure.Message())
 			case bearer == "" && (failure.Code() == connect.CodeUnauthenticated || failure.Code() == connect.CodePermissionDenied):
 				return nil, needs
 			default:

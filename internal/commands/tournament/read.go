@@ -2,6 +2,7 @@ package tournament
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,21 +30,12 @@ func (c *showCommand) Run(ctx context.Context, d *desk) error {
 		return err
 	}
 	for shown := ""; c.Watch && t.GetState() < pb.TournamentState_TOURNAMENT_STATE_FINISHED && ctx.Err() == nil; {
-		if d.out.Colour && !d.out.JSON { // A file or a pipe gets only the end.
-			var page strings.Builder
-			if draw(&page, d.out, t); err != nil {
-				fmt.Fprintf(&page, "\n%v; trying again\n", err)
-			}
-			if page.String() != shown {
-				shown = page.String()
-				fmt.Fprint(d.out.Out, clearScreen, shown)
-			}
-		}
+		shown = d.redraw(t, err, shown)
 		time.Sleep(watchEvery)
 		var latest *pb.Tournament
 		if latest, err = d.get(ctx, c.ID); err == nil {
 			t = latest
-		} else if !errors.Is(err, remote.ErrUnreachable) && ctx.Err() == nil {
+		} else if !errors.Is(err, remote.ErrUnreachable) && !errors.Is(err, remote.ErrUnavailable) && ctx.Err() == nil {
 			return err
 		}
 	}
@@ -53,6 +45,23 @@ func (c *showCommand) Run(ctx context.Context, d *desk) error {
 		}
 		draw(w, d.out, t)
 	})
+}
+
+// redraw shows a tournament, and why it may be stale, unless that is what was shown last.
+func (d *desk) redraw(t *pb.Tournament, stale error, last string) (shown string) {
+	var page strings.Builder
+	if draw(&page, d.out, t); stale != nil {
+		fmt.Fprintf(&page, "\n%v; trying again\n", stale)
+	}
+	shown, before, after := page.String(), clearScreen, ""
+	if !d.out.Colour { // Pages follow each other, so a countdown's tick is not worth one.
+		state, _ := json.Marshal(reportOf(t)) // It holds only numbers and text.
+		shown, before, after = fmt.Sprint(string(state), stale != nil), "", "\n"
+	}
+	if shown != last && !d.out.JSON {
+		fmt.Fprint(d.out.Out, before, page.String(), after)
+	}
+	return shown
 }
 
 type listCommand struct{}
