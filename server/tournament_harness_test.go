@@ -99,6 +99,14 @@ func startCup() *pb.OrganiseRequest {
 	return &pb.OrganiseRequest{Action: &pb.OrganiseRequest_Start{Start: true}}
 }
 
+func pauseCup() *pb.OrganiseRequest {
+	return &pb.OrganiseRequest{Action: &pb.OrganiseRequest_Pause{Pause: true}}
+}
+
+func resumeCup() *pb.OrganiseRequest {
+	return &pb.OrganiseRequest{Action: &pb.OrganiseRequest_Resume{Resume: true}}
+}
+
 func confirmCup() *pb.OrganiseRequest {
 	return &pb.OrganiseRequest{Action: &pb.OrganiseRequest_Confirm{Confirm: true}}
 }

@@ -206,3 +206,14 @@ func TestOnlyAnEntrantWhoHasNotPlayedIsSubstituted(t *testing.T) {
 	assert.Equal(t, b.NowMs+callMs, m.DeadlineAtMs)
 	require.ErrorContains(t, b.Substitute(4), "has played in match 2")
 }
+
+func TestASubstituteNeedsAMatchToPlay(t *testing.T) {
+	b := draw(8, 8)
+	b.Disqualify(8)
+	require.ErrorContains(t, b.Substitute(8), "restart their last one first")
+	assert.Zero(t, b.Seeds[7].Place)
+
+	require.NoError(t, b.Restart(b.Matches[0], false))
+	require.NoError(t, b.Substitute(8))
+	require.NoError(t, b.Ready(8))
+}

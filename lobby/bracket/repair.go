@@ -2,8 +2,12 @@ package bracket
 
 import pb "github.com/matchd/matchd/proto/matchd/v1"
 
-// Pause stops or resumes every deadline, and the opening of rooms.
+// Pause stops or resumes every deadline, and the opening of rooms. A bracket that is resumed after its
+// final has finished anew, so that the time for disputes did not run out while it was paused.
 func (b Bracket) Pause(paused bool) {
+	if b.Paused && !paused && b.FinishedAtMs != 0 {
+		b.FinishedAtMs = b.NowMs
+	}
 	b.Paused = paused
 	b.advance()
 }
@@ -33,6 +37,15 @@ func (b Bracket) Extend(m *pb.BracketMatch, byMs int64) error {
 	return nil
 }
 
+// Postpone moves every running deadline that is sooner than a time to that time.
+func (b Bracket) Postpone(untilMs int64) {
+	for _, m := range b.Matches {
+		if m.DeadlineAtMs != 0 {
+			m.DeadlineAtMs = max(m.DeadlineAtMs, untilMs)
+		}
+	}
+}
+
 // Withdraw takes a seed out. Their match is a walkover, once it has an opponent.
 func (b Bracket) Withdraw(seed uint32) error {
 	if m, _ := b.Current(seed); m == nil || b.seed(seed).GetDeparture() != pb.Departure_DEPARTURE_UNSPECIFIED {
@@ -56,8 +69,12 @@ func (b Bracket) Substitute(seed uint32) error {
 			return refuse("seed %d has played in match %d, and cannot be substituted unless it is restarted", seed, m.GetNumber())
 		}
 	}
+	m, side := b.Current(seed)
+	if m == nil {
+		return refuse("seed %d has no match left for a substitute to play: restart their last one first", seed)
+	}
 	b.Seeds[seed-1] = &pb.BracketSeed{}
-	if m, side := b.Current(seed); called(m) {
+	if called(m) {
 		side.Ready, m.DeadlineAtMs, m.DeadlineLeftMs = false, 0, b.CallMs
 	}
 	b.advance()

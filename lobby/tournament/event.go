@@ -30,6 +30,9 @@ type event struct {
 	nowMs int64
 	// ended is a room that this change found to be over, and so needs no closing.
 	ended string
+	// refused is set by a change that takes back a room which would not open. To ask again in the same
+	// write would spin, and would keep the match from a node that could open it.
+	refused bool
 }
 
 type role int
@@ -152,7 +155,7 @@ func (e *event) proceed(ctx context.Context, graceEndsMs int64) error {
 	if e.nowMs >= graceEndsMs {
 		b.Expire()
 	}
-	if startable := b.Startable(); len(startable) > 0 && e.Rooms.Admit() == nil {
+	if startable := b.Startable(); len(startable) > 0 && !e.refused && e.Rooms.Admit() == nil {
 		for _, m := range startable {
 			b.Start(m, seating.NewRoomID())
 		}

@@ -62,14 +62,16 @@ func (ts *Tournaments) open(ctx context.Context, e *event, m *pb.BracketMatch) e
 		}
 	case code != pb.ErrorCode_ERROR_CODE_UNAVAILABLE:
 		// Trying for ever would stop the bracket, so it is a no contest.
-		return errors.Join(failure, ts.toBracket(ctx, e.GetId(), func(b bracket.Bracket) { b.Report(request.RoomID, 0) }))
+		return errors.Join(failure, ts.takeBack(ctx, e.GetId(), func(b bracket.Bracket) { b.Report(request.RoomID, 0) }))
 	}
-	return ts.toBracket(ctx, e.GetId(), func(b bracket.Bracket) { b.Recall(request.RoomID, busy...) })
+	return ts.takeBack(ctx, e.GetId(), func(b bracket.Bracket) { b.Recall(request.RoomID, busy...) })
 }
 
-func (ts *Tournaments) toBracket(ctx context.Context, id string, change func(bracket.Bracket)) error {
+// takeBack changes the bracket for a room that would not open.
+func (ts *Tournaments) takeBack(ctx context.Context, id string, change func(bracket.Bracket)) error {
 	_, err := ts.update(ctx, id, func(e *event) error {
 		change(e.bracket())
+		e.refused = true
 		return nil
 	})
 	return err

@@ -120,10 +120,14 @@ func (ts *Tournaments) update(ctx context.Context, id string, change func(*event
 			return store.Leave, err
 		}
 		before = proto.CloneOf(record)
+		graceEndsMs := ts.graceEndsMs.Load()
+		if e.running() && e.nowMs < graceEndsMs { // So that a pause or an extension counts from the grace.
+			e.bracket().Postpone(graceEndsMs)
+		}
 		if err := change(e); err != nil {
 			return store.Leave, err
 		}
-		if err := e.proceed(ctx, ts.graceEndsMs.Load()); err != nil {
+		if err := e.proceed(ctx, graceEndsMs); err != nil {
 			return store.Leave, err
 		}
 		if changed = !proto.Equal(before, record); !changed {
