@@ -318,6 +318,22 @@ func TestARoomThatWasStoredAfterAStallIsStillTakenUp(t *testing.T) {
 	})
 }
 
+// A Redis failover can lose a write, so that two nodes each make a room's next generation their own.
+func TestOfTwoOwnersOfOneGenerationTheOneThatIsNotStoredStandsDown(t *testing.T) {
+	inFleet(t, make([]Config, 1), func(t *testing.T, f *fleet) {
+		room := f.play("battle")
+		rooms := store.Table[*records.Room]{Records: f.backend, Kind: "room", Format: 1}
+		_, err := rooms.Update(t.Context(), room.ID(), func(record *records.Room) (store.Action, error) {
+			record.Owner = "another"
+			return store.Save, nil
+		})
+		require.NoError(t, err)
+		pass(3 * time.Second)
+		assert.Equal(t, 1, f.nodes[0].logs.FilterMessage("a room has passed to another node").Len())
+		assert.EqualValues(t, 2, f.record(room.ID()).GetGeneration(), "the other has no lease, so it is taken up anew")
+	})
+}
+
 func TestAnOwnerThatAloneLosesTheStoreSendsItsPlayersToTheNextOne(t *testing.T) {
 	inFleet(t, make([]Config, 2), func(t *testing.T, f *fleet) {
 		room := f.play("duel")

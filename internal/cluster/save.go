@@ -75,11 +75,13 @@ func (n *Node) afterWrite(ctx context.Context, o *ownership, written store.Writt
 		return written.Err
 	}
 	// Either the room has a new owner, or an earlier write took effect unseen, or the store lost it.
+	// A store that loses a write can give one generation to two nodes, and then the stored one has it.
 	stored, version, err := n.rooms.Get(ctx, id)
+	ours := o.record.GetGeneration()
 	switch {
 	case err != nil:
 		return err
-	case version != store.Absent && stored.GetGeneration() > o.record.GetGeneration():
+	case stored.GetGeneration() > ours, stored.GetGeneration() == ours && stored.GetOwner() != n.id:
 		n.setOwnership(id, nil)
 		n.log.Warn("a room has passed to another node", zap.String("room", id))
 		return match.ErrReplaced
