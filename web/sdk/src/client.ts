@@ -46,9 +46,9 @@ export async function connect(serverUrl: string, options: ConnectOptions = {}): 
   const link = new Link(url, token);
   return new Promise((resolve, reject) => {
     link.on("closed", reject);
-    const off = link.on("up", ({ player, liveRoomId }) => {
+    const off = link.on("up", ({ player, liveRoomId, unseenDefences }) => {
       off();
-      if (player) resolve(new Client(url, player, link, liveRoomId));
+      if (player) resolve(new Client(url, player, link, liveRoomId, unseenDefences));
       else link.close(new Error("the server did not name the player"));
     });
   });
@@ -77,6 +77,8 @@ export class Client extends Emitter<ClientEvents> {
     readonly player: Player,
     link: Link,
     liveRoomId: string,
+    /** Attacks that the player had yet to see when the link last came up. Later ones are `attacked` messages. */
+    public unseenDefences: number,
   ) {
     super();
     this.#link = link;
@@ -95,6 +97,7 @@ export class Client extends Emitter<ClientEvents> {
     link.on("closed", (cause) => this.emit("closed", cause));
     link.on("down", () => this.emit("connected", false));
     link.on("up", (signedIn) => {
+      this.unseenDefences = signedIn.unseenDefences;
       this.#callTo(signedIn.liveRoomId);
       this.emit("connected", true);
     });

@@ -6,6 +6,7 @@ import { Empty, Failure, Loaded, Loading } from "../ui/States";
 import { Toast } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
 import "./app.css";
+import { AttackBanner } from "./AttackBanner";
 import { language } from "./language";
 import { MatchBanner } from "./MatchBanner";
 import { address, match } from "./router";
@@ -48,6 +49,7 @@ export function App() {
           </p>
         )}
         {client && !route?.bare && <MatchBanner client={client} />}
+        {client && !route?.bare && <AttackBanner client={client} />}
         {error ? (
           <Failure error={error} retry={() => void signIn()} />
         ) : route ? (

@@ -5,6 +5,12 @@ const CAUSES: Partial<Record<ErrorCode, keyof typeof common.errors>> = {
   [ErrorCode.NOT_FOUND]: "notFound",
   [ErrorCode.RATE_LIMITED]: "busy",
   [ErrorCode.UNAVAILABLE]: "busy",
+  [ErrorCode.COLLECTION_FULL]: "collectionFull",
+  [ErrorCode.NOT_ENOUGH_BP]: "noBp",
+  [ErrorCode.NO_TICKET]: "noTicket",
+  [ErrorCode.EVENT_CLOSED]: "eventClosed",
+  [ErrorCode.STALE_CARD]: "staleCard",
+  [ErrorCode.RUN_OVER]: "runOver",
   [ErrorCode.ALREADY_IN_MATCH]: "inMatch",
   [ErrorCode.ROOM_FULL]: "full",
 };

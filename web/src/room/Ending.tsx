@@ -4,11 +4,16 @@ import { navigate } from "../app/router";
 import { client } from "../app/session";
 import { common, nameOf } from "../app/strings";
 import { choiceFor, enter, useEnterWhenMatched } from "../lobby/entry";
+import { Onward } from "../modes/Onward";
+import { Payout } from "../records/Payout";
 import { Action } from "../ui/Action";
 import "./room.css";
 import { t } from "./strings";
 
 const REMATCHABLE = [Origin.QUEUE, Origin.INVITE, Origin.REMATCH];
+
+/** A duel gives nothing but a rating, and practice is not recorded. */
+const mayPay = ({ game, origin }: Room) => origin === Origin.QUEUE || (game === "battle" && origin !== Origin.PRACTICE);
 
 /** The verdict, for the player in a seat or, with -1, for anyone else. */
 export function verdict({ players }: Room, { outcome, seats }: Result, seat: number): string {
@@ -44,7 +49,9 @@ export function Ending({ info, result, watching }: { info: Room; result: Result;
             <p key={index}>{(quit === Quit.SURRENDERED ? t.surrendered : t.forfeited)(nameOf(info.players[index]))}</p>
           ),
       )}
+      {seat >= 0 && played && mayPay(info) && <Payout roomId={info.id} />}
       <div class="row centre">
+        {seat >= 0 && <Onward info={info} />}
         {seat >= 0 && REMATCHABLE.includes(info.origin) && (
           <>
             {played && <Rematch roomId={info.id} />}

@@ -1,5 +1,5 @@
 import { Cancelled, codeOf, ErrorCode, type Room } from "@matchd/client";
-import type { Result } from "@matchd/client/schema/rooms";
+import { Origin, type Result } from "@matchd/client/schema/rooms";
 import type { RoomStatus } from "@matchd/client/schema/socket";
 import { useEffect, useState } from "preact/hooks";
 import { wordFor } from "../app/language";
@@ -10,6 +10,7 @@ import { BattleRoom } from "../battle/BattleRoom";
 import { type BattleFeed, followBattle } from "../battle/feed";
 import { DuelRoom } from "../duel/DuelRoom";
 import { type DuelFeed, followDuel } from "../duel/feed";
+import { BattleNotice } from "../expedition/Notice";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Loading } from "../ui/States";
 import { Ending } from "./Ending";
@@ -62,6 +63,7 @@ export function LiveRoom({ id, watchKey, onEnd }: Props) {
   const holdup = status && !result && <Holdup status={status} players={room.info.players} />;
   return (
     <Page title={wordFor(common.games, room.info.game)} headless>
+      {room.info.origin === Origin.EXPEDITION && watchKey === undefined && <BattleNotice />}
       {duel?.intro.value ? (
         <DuelRoom room={room} feed={duel} intro={duel.intro.value} holdup={holdup} ending={ending} />
       ) : battle?.intro.value ? (

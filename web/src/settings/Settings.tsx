@@ -4,6 +4,7 @@ import { soundOn } from "../app/sound";
 import { common } from "../app/strings";
 import { Action } from "../ui/Action";
 import { Page } from "../ui/Page";
+import { Account } from "./Account";
 import { Keys } from "./Keys";
 import { t } from "./strings";
 
@@ -44,6 +45,7 @@ export default function Settings() {
           {t.soundOn}
         </label>
       </section>
+      <Account />
     </Page>
   );
 }

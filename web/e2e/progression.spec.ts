@@ -1,0 +1,175 @@
+import { calls, type Client } from "@matchd/client";
+import { AdminService } from "@matchd/client/schema/admin";
+import { ModuleKind } from "@matchd/client/schema/expedition";
+import { audit, button, expect, heading, link, test } from "./fixtures";
+import type { Server } from "./server";
+
+const adminOf = (server: Server) => calls(AdminService, server.url, server.adminKey);
+
+test("a story battle with a new deck pays its BP, opens the next chapter and has a replay", async ({
+  page,
+  sdk,
+  server,
+}) => {
+  await page.goto("/");
+  const playerId = (await sdk(page)).player.id;
+  const creature = { name: "Titan", hp: 90_000n, atk: 9000n, ms: 10n };
+  await adminOf(server).grantCreature({ playerId, idempotencyKey: "titan", creature });
+
+  await link(page, /^Collection/).click();
+  await expect(heading(page, "Titan")).toBeVisible();
+  await audit(page, "collection");
+  await link(page, "Decks").click();
+  await button(page, "New deck").click();
+  await page.getByLabel("Name").fill("<b>Big</b>");
+  await page.getByRole("radio", { name: /Titan/ }).check();
+  await audit(page, "deck-editor");
+  await page.getByLabel("Name").press("Enter");
+  await button(page, "Make default").click();
+  await expect(page.getByRole("article", { name: "<b>Big</b>" }).getByText("Default", { exact: true })).toBeVisible();
+  await audit(page, "decks");
+
+  await page.goto("/story");
+  await expect(page.getByText("Clear chapter 1 first")).toBeVisible();
+  await audit(page, "story");
+  await button(page, "Fight").click();
+  await button(page, "Skip").click();
+  await expect(heading(page, "Victory")).toBeVisible();
+  const total = page.getByRole("row", { name: /BP won/ }).getByRole("cell");
+  await expect(total).toHaveText(/^\d+ BP$/);
+  const won = parseInt(await total.innerText());
+  await expect(page.getByText("First clear: 50 BP")).toBeVisible();
+  await audit(page, "story-result");
+
+  await link(page, "Continue the story").click();
+  await expect(link(page, `${won + 50} BP`)).toBeVisible();
+  await expect(page.getByRole("article", { name: /^2\./ }).getByRole("button", { name: "Fight" })).toBeVisible();
+  await link(page, "Events").click();
+  await expect(heading(page, "Open and coming")).toBeVisible();
+  await audit(page, "events");
+
+  await page.goto("/records");
+  await expect(page.getByRole("article", { name: "Titan" })).toContainText("100% (1W 0L 0D)");
+  await audit(page, "records");
+  await link(page, "History").click();
+  await expect(page.getByRole("listitem")).toContainText(`+${won} BP`);
+  await audit(page, "history");
+  await link(page, "Replay").click();
+  await button(page, "Skip").click();
+  await expect(page.getByLabel("Battle log")).toContainText("Titan attacks");
+});
+
+test("a defender hears of an attack on their return, and of the next at once", async ({ visitor, sdk }) => {
+  const page = await visitor("Dara");
+  await page.goto("/async");
+  await expect(page.getByText("House defender").first()).toBeVisible();
+  await audit(page, "opponents");
+  const defender = await sdk(page);
+  const attack = (attacker: Client) => attacker.modes.attack({ defenderId: defender.player.id, entry: { skip: true } });
+
+  await page.goto("about:blank");
+  await attack(await sdk("Ada"));
+  await expect.poll(async () => (await defender.profile.getProfile({})).profile?.unseenDefences).toBe(1);
+  await page.goto("/leaderboards?ladder=async_battle");
+  await expect(page.getByText("You were attacked.")).toBeVisible();
+  await expect(heading(page, /You are #\d of 2/)).toBeVisible();
+  await audit(page, "leaderboards");
+  await attack(await sdk("Bo"));
+  await expect(page.getByText("You were attacked 2 times.")).toBeVisible();
+
+  await link(page, "See how it went").click();
+  await expect(page.getByRole("listitem")).toHaveText([/Bo.*Rating/, /Ada.*Rating/]);
+  await expect.poll(async () => (await defender.profile.getProfile({})).profile?.unseenDefences).toBe(0);
+  await audit(page, "defences");
+  await button(page, "Attack back").first().click();
+  await button(page, "Skip").click();
+  await link(page, "Choose another opponent").click();
+  await link(page, "Attack log").click();
+  await expect(page.getByRole("listitem")).toHaveText([/Bo.*Rating/]);
+  await audit(page, "attacks");
+});
+
+test("an offer with full slots says so, on the battle screen too, and can be skipped", async ({
+  page,
+  sdk,
+  server,
+}) => {
+  await page.goto("/expedition");
+  await expect(button(page, "Start an expedition")).toBeVisible();
+  await audit(page, "expedition-start");
+  const { expedition, player } = await sdk(page);
+  const grant = (moduleId: string, levels = 1) =>
+    adminOf(server).grantModule({ playerId: player.id, idempotencyKey: moduleId, moduleId, levels });
+  await button(page, "Start an expedition").click();
+  await expect(button(page, "Skip to the result")).toBeVisible();
+  // At their top level these win the battle, and are in no offer.
+  const held = ["stone_maul", "longbow"];
+  for (const id of held) await grant(id, 5);
+  await button(page, "Skip to the result").click();
+  await link(page, "Back to the expedition").click();
+  const offer = page.getByRole("region", { name: "Offer" });
+  await expect(offer).toContainText("Weapons 2/5");
+  await audit(page, "expedition-offer");
+
+  const cards = (await expedition.getExpedition({})).run?.offers[0]?.cards ?? [];
+  const { modules } = await expedition.getExpeditionContent({});
+  const others = modules.filter(({ id }) => !held.includes(id) && !cards.some(({ moduleId }) => moduleId === id));
+  const some = (kind: ModuleKind, count: number) => others.filter((module) => module.kind === kind).slice(0, count);
+  for (const { id } of [...some(ModuleKind.WEAPON, 3), ...some(ModuleKind.PASSIVE, 5)]) await grant(id);
+  await expect(offer).toContainText("Weapons 5/5");
+  await expect(offer).toContainText("Passives 5/5");
+  await expect(offer.getByText("SLOT FULL", { exact: true })).toHaveCount(3);
+
+  const kind = cards[0]?.kind === ModuleKind.WEAPON ? "weapon" : "passive";
+  const card = offer.getByRole("button").first();
+  await expect(card).toContainText(`No empty ${kind} slot${kind.toUpperCase()} slots are full`);
+  await card.press("Enter");
+  const notice = page.getByText(`${kind.toUpperCase()} SLOTS FULL Choose another module or skip`);
+  await expect(notice).toBeVisible();
+  await audit(page, "expedition-full");
+
+  // The notice ends with the battle, so the test holds the battle still.
+  await button(page, "Fight").click();
+  await button(page, "Pause").click();
+  await expect(notice).toBeVisible();
+  await audit(page, "expedition-battle");
+  await button(page, "Skip").click();
+  await expect(page.getByLabel("Battle log")).toContainText(/'s .+ hits for/);
+  await link(page, "Back to the expedition").click();
+  await button(page, "Skip Upgrade").click();
+  await expect.poll(async () => (await expedition.getExpedition({})).run?.offers[0]?.number).not.toBe(1);
+});
+
+test("a box, a saved enemy and a recovery code last until the account is deleted", async ({ visitor, sdk, server }) => {
+  const page = await visitor("Dara");
+  await page.goto("/random");
+  await adminOf(server).grantFunds({ playerId: (await sdk(page)).player.id, idempotencyKey: "gift", bp: 500 });
+  await button(page, "Fight the next enemy").click();
+  await button(page, "Skip").click();
+  await button(page, "Save this enemy").click();
+  await link(page, "Saved enemies").click();
+  await expect(button(page, "Fight again")).toBeVisible();
+  await audit(page, "random");
+  await link(page, /BP/).click();
+  await button(page, /Buy a ticket/).click();
+  await button(page, "Open a box").click();
+  await expect(link(page, "Put it in a deck")).toBeVisible();
+  await audit(page, "boxes");
+  await link(page, "Settings").click();
+  await button(page, "Make a new code").click();
+  const code = await page.getByLabel("Your recovery code").inputValue();
+  await audit(page, "account");
+
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await page.getByLabel("Enter a code").fill(code);
+  await button(page, "Open that account").click();
+  await expect(link(page, "Dara")).toBeVisible();
+  await link(page, /^Collection/).click();
+  await expect(page.getByRole("article")).toHaveCount(4);
+  await link(page, "Settings").click();
+  await button(page, "Delete my account").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete my account" }).click();
+  await link(page, /^Collection/).click();
+  await expect(page.getByRole("article")).toHaveCount(3);
+});

@@ -1,0 +1,24 @@
+import type { SlotsNotice } from "@matchd/client/schema/expedition";
+import type { ComponentChildren } from "preact";
+import "./expedition.css";
+import { t, worded } from "./strings";
+import { useRun } from "./useRun";
+
+export function Notice({ notice, children }: { notice?: SlotsNotice; children?: ComponentChildren }) {
+  return notice ? (
+    <p class="slots-notice row centre" role="alert">
+      <b>{worded(notice.title)}</b> <span>{worded(notice.hint)}</span> {children}
+    </p>
+  ) : null;
+}
+
+/** The run's notice, over its battle. */
+export function BattleNotice() {
+  return (
+    <Notice notice={useRun().value?.run?.notice}>
+      <a class="button small" href="/expedition">
+        {t.toOffer}
+      </a>
+    </Notice>
+  );
+}

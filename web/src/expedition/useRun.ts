@@ -1,0 +1,10 @@
+import { client } from "../app/session";
+import { useNotice } from "../app/useNotice";
+import { useLoad } from "../ui/useLoad";
+
+/** The player's latest run, as any of their devices changes it. */
+export function useRun() {
+  const latest = useLoad(() => client().expedition.getExpedition({}), []);
+  useNotice("expeditionChanged", latest.reload);
+  return latest;
+}

@@ -1,0 +1,20 @@
+import type { Reward } from "@matchd/client/schema/profile";
+import { t as purse } from "../collection/strings";
+import { t } from "./strings";
+
+export function FirstClear({ reward }: { reward?: Reward }) {
+  if (!reward) return null;
+  const { bp, tickets, experience, creature } = reward;
+  const parts = [
+    bp && purse.bp(bp),
+    tickets && purse.tickets(tickets),
+    experience && `${experience} EXP`,
+    creature?.name,
+  ];
+  const words = parts.filter(Boolean).join(" · ");
+  return words ? (
+    <p class="fine">
+      <span class="muted">{t.firstClear}</span> <b>{words}</b>
+    </p>
+  ) : null;
+}
