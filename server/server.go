@@ -116,6 +116,7 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	s.webhooks = webhook.New(st, config.receiver, log, s.metrics)
 	s.tournaments = tournament.New(tournament.Config{
 		Store: st, Rooms: s.node, Seating: seats, Queues: queues, Profiles: s.progress.Profiles,
+		PlayerID: auth.PlayerID, IsLoopback: auth.IsLoopback,
 		Ended: s.webhooks.TournamentEnded, PublicURL: config.PublicURL, TimeScale: scale, Log: log,
 	})
 	sessions := session.New(session.Services{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/lobby/displayname"
 	"github.com/matchd/matchd/lobby/profile"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -55,7 +56,7 @@ func (h *handlers) OpenRoom(ctx context.Context, request *pb.OpenRoomRequest) (*
 
 // enterNamed readies a player who is not the caller. A studio's player gets a profile if they have none.
 func (h *handlers) enterNamed(ctx context.Context, game string, seat *pb.NamedSeat) (*records.Entrant, error) {
-	name, err := auth.CheckName(seat.GetName())
+	name, err := displayname.Check(seat.GetName())
 	if err != nil {
 		return nil, err
 	}

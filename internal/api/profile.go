@@ -6,8 +6,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/lobby/displayname"
 	"github.com/matchd/matchd/lobby/profile"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -24,7 +24,7 @@ func (h *handlers) GetProfile(ctx context.Context, _ *pb.GetProfileRequest) (*pb
 func (h *handlers) SetName(ctx context.Context, request *pb.SetNameRequest) (*pb.SetNameResponse, error) {
 	described, err := h.edit(ctx, func(p *records.Profile) (err error) {
 		p.Named = true
-		p.Player.Name, err = auth.ChosenName(request.GetName())
+		p.Player.Name, err = displayname.Chosen(request.GetName())
 		return err
 	})
 	return &pb.SetNameResponse{Profile: described}, err
@@ -35,7 +35,7 @@ func (h *handlers) SaveDeck(ctx context.Context, request *pb.SaveDeckRequest) (*
 		if request.GetDeck() == nil {
 			return invalid("the request has no deck")
 		}
-		if request.Deck.Name, err = auth.ChosenName(request.GetDeck().GetName()); err != nil {
+		if request.Deck.Name, err = displayname.Chosen(request.GetDeck().GetName()); err != nil {
 			return err
 		}
 		return profile.SaveDeck(p, request)

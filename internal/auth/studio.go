@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/matchd/matchd/lobby/displayname"
 )
 
 const (
@@ -79,7 +81,7 @@ func (s *studio) verify(token string, method jwt.SigningMethod) (Identity, error
 	}
 	// The player cannot change what the studio signs, so no name is refused.
 	name, _ := claims["name"].(string)
-	identity := newIdentity(studioPrefix+subject, cleanName(name), "Player")
+	identity := newIdentity(studioPrefix+subject, displayname.Clean(name), "Player")
 	if issued, _ := claims.GetIssuedAt(); issued != nil {
 		identity.StudioIssuedAt = issued.Time
 	}
@@ -87,5 +89,5 @@ func (s *studio) verify(token string, method jwt.SigningMethod) (Identity, error
 }
 
 func soundSubject(subject string) bool {
-	return len(subject) <= maxSubjectBytes && !strings.ContainsFunc(subject, forbiddenInName)
+	return len(subject) <= maxSubjectBytes && !strings.ContainsFunc(subject, displayname.Forbidden)
 }

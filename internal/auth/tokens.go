@@ -9,6 +9,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/matchd/matchd/lobby/displayname"
 	matchdv1 "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -33,7 +34,7 @@ type ownClaims struct {
 
 // NewGuest makes an account and its token. A name with nothing to see gets a generated one.
 func (a *Authority) NewGuest(name string) (Identity, string, error) {
-	name, err := CheckName(name)
+	name, err := displayname.Check(name)
 	if err != nil {
 		return Identity{}, "", err
 	}
@@ -48,7 +49,7 @@ func (a *Authority) BotToken(identity Identity) (string, error) {
 		return "", matchdv1.Errorf(matchdv1.ErrorCode_ERROR_CODE_INVALID_ARGUMENT,
 			"a bot's id must begin with %q, and %q does not", BotPrefix, identity.ID)
 	}
-	return a.sign(newIdentity(identity.ID, cleanName(identity.Name), "Bot"))
+	return a.sign(newIdentity(identity.ID, displayname.Clean(identity.Name), "Bot"))
 }
 
 func (a *Authority) sign(identity Identity) (string, error) {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/matchd/matchd/internal/auth"
+	"github.com/matchd/matchd/lobby/displayname"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -99,7 +99,7 @@ func readRow(header []string, r row) (entry Entry, err error) {
 		}
 		switch columnOf(header[i]) {
 		case nameColumn:
-			if entry.Name, err = auth.CheckName(cell); err != nil {
+			if entry.Name, err = displayname.Check(cell); err != nil {
 				return entry, invalid("row %d: %v", r.number, err)
 			}
 		case seedColumn:

@@ -11,10 +11,10 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/bracket"
+	"github.com/matchd/matchd/lobby/displayname"
 	"github.com/matchd/matchd/lobby/profile"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -88,7 +88,7 @@ func (e *event) configure(by Caller, asked *pb.TournamentSettings) error {
 	if err != nil {
 		return err
 	}
-	if s.Name, err = auth.CheckName(s.GetName()); err != nil {
+	if s.Name, err = displayname.Check(s.GetName()); err != nil {
 		return err
 	}
 	s.Game, s.Name = game.GetName(), cmp.Or(s.GetName(), "Tournament")

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/lobby/entrantlist"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -134,7 +133,7 @@ func (e *event) importList(file []byte) (int, error) {
 		return invalid("row %d: %s is repeated from row %d", row, what, rowOf[first])
 	}
 	for _, row := range rows {
-		playerID, err := auth.PlayerID(row.PlayerID)
+		playerID, err := e.PlayerID(row.PlayerID)
 		samePlayer := find(field, func(en *pb.TournamentEntrant) bool { return playerID != "" && en.GetPlayerId() == playerID })
 		switch {
 		case err != nil:

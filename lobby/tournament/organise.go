@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/lobby/bracket"
+	"github.com/matchd/matchd/lobby/displayname"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -169,8 +169,8 @@ func (e *event) setResult(request *pb.SetMatchResult) (string, error) {
 
 func (e *event) substitute(ctx context.Context, request *pb.SubstituteEntrant) (string, error) {
 	old, err := e.entryByID(request.GetEntrantId())
-	name, nameErr := auth.CheckName(request.GetName())
-	playerID, idErr := auth.PlayerID(request.GetPlayerId())
+	name, nameErr := displayname.Check(request.GetName())
+	playerID, idErr := e.PlayerID(request.GetPlayerId())
 	if err := cmp.Or(err, nameErr, idErr); err != nil {
 		return "", err
 	}

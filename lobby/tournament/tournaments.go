@@ -46,6 +46,9 @@ type Config struct {
 	Profiles *profile.Profiles
 	// Ended hears of each event that is confirmed or cancelled, at least once, and until it succeeds.
 	Ended func(context.Context, *pb.Tournament) error
+	// PlayerID reads an id that a person typed, and IsLoopback says that a host is only its own machine's.
+	PlayerID   func(typed string) (string, error)
+	IsLoopback func(host string) bool
 	// PublicURL is the base of every link, with no slash at its end.
 	PublicURL string
 	// TimeScale speeds every deadline and delay.

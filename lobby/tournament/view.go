@@ -8,7 +8,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -108,7 +107,7 @@ func (e *event) view(as role) *pb.Tournament {
 		view.State = pb.TournamentState_TOURNAMENT_STATE_REGISTRATION
 	}
 	if as == organiser {
-		view.Desk = &pb.OrganiserDesk{Log: e.GetLog(), LinkWarning: linkWarning(e.PublicURL)}
+		view.Desk = &pb.OrganiserDesk{Log: e.GetLog(), LinkWarning: e.linkWarning()}
 		for _, en := range e.GetEntries() {
 			if en.GetCode() != "" {
 				view.Desk.JoinLinks = append(view.Desk.JoinLinks,
@@ -128,8 +127,8 @@ func (e *event) joinLink(en *entry) string {
 	return e.link() + "/join/" + en.GetCode()
 }
 
-func linkWarning(publicURL string) string {
-	if u, err := url.Parse(publicURL); err == nil && u.Host != "" && !auth.IsLoopback(u.Hostname()) {
+func (e *event) linkWarning() string {
+	if u, err := url.Parse(e.PublicURL); err == nil && u.Host != "" && !e.IsLoopback(u.Hostname()) {
 		return ""
 	}
 	return "these links work only on the server's own machine; for other players, " +

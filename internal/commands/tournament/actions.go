@@ -36,15 +36,17 @@ func (d *desk) organise(ctx context.Context, id string, request *pb.OrganiseRequ
 	})
 }
 
-// Event, Match and Entrant are the arguments that commands share.
 type (
+	// Event is the argument that every command on a tournament takes.
 	Event struct {
 		ID string `arg:"" help:"The tournament."`
 	}
+	// Match adds a match to it.
 	Match struct {
 		Event
 		Match uint32 `arg:"" help:"The match's number, as show draws it."`
 	}
+	// Entrant adds an entrant to it.
 	Entrant struct {
 		Event
 		Entrant string `arg:"" help:"The entrant's name or seed."`

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/remote"
+	"github.com/matchd/matchd/lobby/displayname"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 	"github.com/matchd/matchd/proto/matchd/v1/matchdv1connect"
 )
@@ -72,7 +72,7 @@ func (d *desk) entrant(ctx context.Context, id, nameOrSeed string) (uint32, erro
 	if err != nil {
 		return 0, err
 	}
-	name, _ := auth.CheckName(nameOrSeed) // What cannot be a name matches none.
+	name, _ := displayname.Check(nameOrSeed) // What cannot be a name matches none.
 	var bySeed uint32
 	for _, en := range t.GetEntrants() {
 		if strings.EqualFold(en.GetName(), name) {

@@ -74,7 +74,7 @@ func drawBracket(w io.Writer, out *console.Console, t *pb.Tournament) {
 	b := bracket.Bracket{Bracket: t.GetBracket()}
 	rounds, blank := bracket.Rounds(b.Size()), strings.Repeat(" ", sideColumns)
 	lines := make([]string, 2*b.Size()-1)
-	var heading string
+	var heading strings.Builder
 	for round := 1; round <= rounds; round++ {
 		column := make([]string, len(lines))
 		span, top := 1<<round, 1<<(round-1)-1
@@ -92,7 +92,7 @@ func drawBracket(w io.Writer, out *console.Console, t *pb.Tournament) {
 			}
 			column[top+span/2] = drawState(out, t, m) + joint
 			if top < span {
-				heading += fit(b.RoundName(uint32(round))+bestOf(m), sideColumns+len(" | "))
+				heading.WriteString(fit(b.RoundName(uint32(round))+bestOf(m), sideColumns+len(" | ")))
 			}
 			top += 2 * span
 		}
@@ -100,7 +100,7 @@ func drawBracket(w io.Writer, out *console.Console, t *pb.Tournament) {
 			lines[row] += cmp.Or(column[row], blank+"   ")
 		}
 	}
-	fmt.Fprintln(w, out.Paint(console.Bold, strings.TrimRight(heading, " ")))
+	fmt.Fprintln(w, out.Paint(console.Bold, strings.TrimRight(heading.String(), " ")))
 	for _, line := range lines {
 		fmt.Fprintln(w, strings.TrimRight(line, " "))
 	}
