@@ -82,7 +82,7 @@ func (c cup) seenBy(bearer string) *pb.Tournament {
 
 func (c cup) live() *pb.Tournament { return c.seenBy(adminKey) }
 
-func (c cup) match(number int) *pb.BracketMatch { return c.live().GetBracket().GetMatches()[number-1] }
+func (c cup) final() *pb.BracketMatch { return c.live().GetBracket().GetMatches()[finalOf8-1] }
 
 func (c cup) tryAs(bearer string, request *pb.OrganiseRequest) error {
 	request.TournamentId = c.id

@@ -31,7 +31,7 @@ func TestAfterAnOutageAnExtensionOrAPauseCountsFromTheGrace(t *testing.T) {
 			for _, action := range test.actions {
 				c.organise(action)
 			}
-			assert.Equal(t, test.left, time.Until(time.UnixMilli(c.match(finalOf8).GetDeadlineAtMs())), name)
+			assert.Equal(t, test.left, time.Until(time.UnixMilli(c.final().GetDeadlineAtMs())), name)
 		})
 	}
 }
@@ -66,7 +66,7 @@ func TestANodeThatCannotOpenAGameLeavesItToOneThatCan(t *testing.T) {
 		require.NoError(t, c.ready(fox))
 		require.NoError(t, c.ready(owl))
 		pass(5 * time.Second)
-		final := c.match(finalOf8)
+		final := c.final()
 		require.NotEmpty(t, final.GetRoomId(), "the final is %v", final)
 		assert.Equal(t, 1, f.owner(final.GetRoomId()))
 	})

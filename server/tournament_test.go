@@ -183,7 +183,7 @@ func TestReadyingUpLeavesTheQueueAndASoloRoom(t *testing.T) {
 		require.NoError(t, c.ready(owl))
 		require.ErrorIs(t, <-queued, client.ErrTicketCancelled)
 		pass(time.Second)
-		w.join(fox.Client, c.match(finalOf8).GetRoomId(), client.Handlers{})
+		w.join(fox.Client, c.final().GetRoomId(), client.Handlers{})
 	})
 }
 
@@ -199,8 +199,8 @@ func TestAGameThatStartsJustBeforeItsDeadlineIsPlayed(t *testing.T) {
 		require.NoError(t, loser.Surrender())
 		w.result(winner)
 		pass(time.Second)
-		assert.Equal(t, pb.Decision_DECISION_PLAYED, c.match(finalOf8).GetDecision())
-		assert.EqualValues(t, 2, c.match(finalOf8).GetWinnerSeed())
+		assert.Equal(t, pb.Decision_DECISION_PLAYED, c.final().GetDecision())
+		assert.EqualValues(t, 2, c.final().GetWinnerSeed())
 	})
 }
 
@@ -227,8 +227,8 @@ func TestNobodyForfeitsToAnOutage(t *testing.T) {
 		pass(5 * time.Second)
 		require.NoError(t, c.ready(owl))
 		pass(30 * time.Second)
-		assert.Equal(t, pb.Decision_DECISION_FORFEIT, c.match(finalOf8).GetDecision())
-		assert.EqualValues(t, 2, c.match(finalOf8).GetWinnerSeed())
+		assert.Equal(t, pb.Decision_DECISION_FORFEIT, c.final().GetDecision())
+		assert.EqualValues(t, 2, c.final().GetWinnerSeed())
 	})
 }
 
@@ -246,7 +246,7 @@ func TestRepairsCloseTheRoomThatTheyDrop(t *testing.T) {
 			c.organise(repair)
 			assert.Equal(t, pb.Outcome_OUTCOME_NO_CONTEST, w.result(room).GetOutcome())
 			pass(time.Second)
-			assert.Empty(t, c.match(finalOf8).GetGames())
+			assert.Empty(t, c.final().GetGames())
 		}
 		require.ErrorContains(t, c.ready(fox), "cancelled")
 	})
