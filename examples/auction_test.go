@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -203,7 +204,7 @@ func TestTheAuctionBuildsElsewhereAndSurvivesItsOwnersDeath(t *testing.T) {
 	owner.kill()
 	killed.Store(true)
 
-	for _, room := range append(rooms, gallery) {
+	for _, room := range slices.Concat(rooms, []*client.Room{gallery}) {
 		result, err := room.Wait(ctx)
 		require.NoError(t, err)
 		assert.Equal(t, pb.Outcome_OUTCOME_DECIDED, result.GetOutcome())

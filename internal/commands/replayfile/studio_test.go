@@ -7,7 +7,7 @@ import (
 )
 
 func TestEventsCannotSteerATerminal(t *testing.T) {
-	assert.Equal(t, `{"a":"보라"} {}`, printable([]byte("{\"a\":\"보라\"}\r\n{}\n")))
+	assert.Equal(t, "보라 bids 7", printable([]byte("보라\r\nbids 7\n")))
 	assert.Equal(t, "1b5b324a", printable([]byte("\x1b[2J")))
 	assert.Equal(t, "ff", printable([]byte{0xff}))
 }
