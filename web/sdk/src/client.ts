@@ -2,13 +2,14 @@ import type { DescService } from "@bufbuild/protobuf";
 import { type Calls, calls } from "./calls.js";
 import { Emitter } from "./emitter.js";
 import { Cancelled, Refusal } from "./errors.js";
+import { Following } from "./following.js";
 import { AuthService } from "./gen/matchd/v1/auth_pb.js";
 import { BattleService } from "./gen/matchd/v1/battle_pb.js";
 import { ExpeditionService } from "./gen/matchd/v1/expedition_pb.js";
 import { ModeService } from "./gen/matchd/v1/modes_pb.js";
 import { ProfileService } from "./gen/matchd/v1/profile_pb.js";
 import { RankingService } from "./gen/matchd/v1/ranking_pb.js";
-import { TournamentService } from "./gen/matchd/v1/tournament_pb.js";
+import { type MatchCall, TournamentService } from "./gen/matchd/v1/tournament_pb.js";
 import { LobbyService } from "./gen/matchd/v1/lobby_pb.js";
 import { ReplayService } from "./gen/matchd/v1/replay_pb.js";
 import { type Player, RoomService } from "./gen/matchd/v1/rooms_pb.js";
@@ -32,6 +33,8 @@ export interface ClientEvents {
   matched: string;
   queueStatus: QueueStatus;
   rematchOffered: RematchOffered;
+  /** A tournament waits for tournaments.readyUp. It repeats every few seconds until then. */
+  matchCall: MatchCall;
   /** Every message from the socket, for the kinds that have no event of their own. */
   message: ServerMessage["kind"];
 }
@@ -69,6 +72,7 @@ export class Client extends Emitter<ClientEvents> {
 
   readonly #link: Link;
   #room?: Room;
+  #following?: Following;
   #joinedId = "";
   #calledTo: string;
 
@@ -105,6 +109,7 @@ export class Client extends Emitter<ClientEvents> {
       if (kind.case === "matched") this.#callTo(kind.value.roomId);
       else if (kind.case === "queueStatus") this.emit("queueStatus", kind.value);
       else if (kind.case === "rematchOffered") this.emit("rematchOffered", kind.value);
+      else if (kind.case === "matchCall") this.emit("matchCall", kind.value);
       this.emit("message", kind);
     });
   }
@@ -139,6 +144,12 @@ export class Client extends Emitter<ClientEvents> {
   /** Enters as a spectator. Only a practice room needs a key. */
   watch(roomId: string, watchKey = ""): Room {
     return this.#enter({ case: "watch", value: { roomId, watchKey } });
+  }
+
+  /** Follows a tournament in place of any other, whatever room the client is in. Listen before you next await. */
+  follow(tournamentId: string, organiserToken = ""): Following {
+    this.#following?.stop();
+    return (this.#following = new Following(this.#link, tournamentId, organiserToken));
   }
 
   /**
