@@ -95,6 +95,7 @@ export async function audit(page: Page, name: string): Promise<void> {
         path: `${process.env.SCREENSHOTS}/${name}-${size.width}-${language}.png`,
         fullPage: true,
       });
+      if ((await button(page, other).count()) === 0) break; // A bare screen has no menu.
       await button(page, other).dispatchEvent("click");
     }
   }

@@ -1,5 +1,6 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { type Route, routes, type ScreenProps } from "../routes";
+import { CallBanner } from "../tournament/CallBanner";
 import mark from "../ui/mark.svg";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Loaded, Loading } from "../ui/States";
@@ -50,6 +51,7 @@ export function App() {
         )}
         {client && !route?.bare && <MatchBanner client={client} />}
         {client && !route?.bare && <AttackBanner client={client} />}
+        {client && !route?.bare && <CallBanner client={client} />}
         {error ? (
           <Failure error={error} retry={() => void signIn()} />
         ) : route ? (

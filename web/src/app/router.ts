@@ -1,10 +1,14 @@
 import { signal } from "@preact/signals";
 
-export const address = signal(new URL(location.href));
+/** The server's links put their path in the fragment, which keeps a code out of every request and log. */
+const current = () =>
+  new URL(location.hash.startsWith("#/") ? location.origin + location.hash.slice(1) : location.href);
+
+export const address = signal(current());
 
 export function navigate(to: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", to);
-  address.value = new URL(location.href);
+  address.value = current();
 }
 
 /** The pattern's :names and the query, or undefined if the URL is another's. */
@@ -16,7 +20,7 @@ export function match(pattern: string, url: URL): Record<string, string> | undef
   return Object.fromEntries([...url.searchParams, ...new URLSearchParams(named.join("&"))]);
 }
 
-addEventListener("popstate", () => (address.value = new URL(location.href)));
+addEventListener("popstate", () => (address.value = current()));
 
 // A plain link within the page needs no reload.
 addEventListener("click", (event) => {

@@ -3,7 +3,10 @@ import { effect, signal } from "@preact/signals";
 export const pageTitle = signal("");
 /** Goes before the title while something needs the player, so that a hidden tab shows it. */
 export const titleAlert = signal("");
+/** The same for a tournament's call, which has a banner of its own. */
+export const callAlert = signal("");
 
 effect(() => {
-  document.title = [titleAlert.value && `● ${titleAlert.value}`, pageTitle.value, "matchd"].filter(Boolean).join(" · ");
+  const alert = titleAlert.value || callAlert.value;
+  document.title = [alert && `● ${alert}`, pageTitle.value, "matchd"].filter(Boolean).join(" · ");
 });

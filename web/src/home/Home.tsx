@@ -18,6 +18,7 @@ const MODES: { mode: keyof typeof t.modes; tone: string; icon: string }[] = [
   { mode: "history", tone: "violet", icon: "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3" },
   { mode: "leaderboards", tone: "left", icon: "M3 20v-8h6V5h6v10h6v5zM9 12v8M15 15v5" },
   { mode: "watch", tone: "right", icon: "M2 12q10-13 20 0q-10 13-20 0zM12 9.500a2.500 2.500 0 1 0 .01 0" },
+  { mode: "tournaments", tone: "gold", icon: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3q0 6 5 7M17 5h4q0 6-5 7M12 15v6M8 21h8" },
   { mode: "matches", tone: "blue", icon: "M4 12a8 8 0 1 0 3-6.200M6 2v5h5M12 9v4l3 2" },
 ];
 

@@ -65,6 +65,11 @@ export function Ending({ info, result, watching }: { info: Room; result: Result;
             {t.again}
           </Action>
         )}
+        {info.tournamentId && (
+          <a class="button primary" href={`/tournaments/${info.tournamentId}`}>
+            {t.toBracket}
+          </a>
+        )}
         {played && info.game === "battle" && (
           <a class="button" href={`/replay/${info.id}`}>
             {t.replay}

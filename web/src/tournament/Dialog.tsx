@@ -1,0 +1,35 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { common } from "../app/strings";
+import { Toast } from "../ui/Toast";
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** Modal for as long as it is drawn. It has its own toast, since the page's is under it. */
+export function Dialog({ title, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  useLayoutEffect(() => {
+    const shown = dialog.current;
+    shown?.showModal();
+    return () => shown?.close(); // Gives the focus back.
+  }, []);
+  return (
+    <dialog ref={dialog} class="repair panel" aria-labelledby={heading} onCancel={onClose}>
+      <div class="stack">
+        <div class="row spread">
+          <h2 id={heading}>{title}</h2>
+          <button class="quiet" onClick={onClose}>
+            {common.close}
+          </button>
+        </div>
+        {children}
+      </div>
+      <Toast />
+    </dialog>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { explain } from "../app/explain";
+
+interface Props {
+  /** The button's words. */
+  submit: string;
+  run: () => Promise<unknown>;
+  children: ComponentChildren;
+}
+
+/** Fields that are sent together. A refusal stays beside them, since it may name a row to mend. */
+export function Form({ submit, run, children }: Props) {
+  const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: unknown }>({});
+  const send = (event: Event) => {
+    event.preventDefault();
+    if (busy) return;
+    setState({ busy: true });
+    run().then(
+      () => setState({}),
+      (error: unknown) => setState({ error }),
+    );
+  };
+  const refusal = error ? explain(error) : undefined;
+  return (
+    <form class="stack" onSubmit={send}>
+      {children}
+      {refusal && (
+        <p class="refusal" role="alert">
+          {refusal.words} <span lang="en">{refusal.detail}</span>
+        </p>
+      )}
+      <div class="row">
+        <button class="primary" aria-busy={busy}>
+          {submit}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+interface FieldProps<T> {
+  label: string;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+export function Select<T>({ label, value, options, onChange }: FieldProps<T> & { options: [T, string][] }) {
+  return (
+    <label class="labelled">
+      {label}
+      <select
+        value={options.findIndex(([option]) => option === value)}
+        onChange={({ currentTarget }) => onChange(options[currentTarget.selectedIndex]?.[0] ?? value)}
+      >
+        {options.map(([, words], index) => (
+          <option key={index} value={index}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Tick({ label, value, onChange }: FieldProps<boolean>) {
+  return (
+    <label class="tick">
+      <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function Whole({ label, value, min, max, onChange }: FieldProps<number> & { min: number; max: number }) {
+  return (
+    <label class="labelled">
+      {label}
+      <input
+        type="number"
+        required
+        {...{ min, max }}
+        defaultValue={value}
+        onInput={({ currentTarget }) => onChange(currentTarget.valueAsNumber)}
+      />
+    </label>
+  );
+}
