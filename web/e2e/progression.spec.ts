@@ -1,8 +1,16 @@
 import { calls, type Client } from "@matchd/client";
 import { AdminService } from "@matchd/client/schema/admin";
 import { ModuleKind } from "@matchd/client/schema/expedition";
+import type { Page } from "@playwright/test";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 import type { Server } from "./server";
+
+/** On a slow machine, a battle may end by itself first. */
+const skipToTheEnd = (page: Page) =>
+  expect(async () => {
+    await button(page, "Skip").evaluateAll((found: HTMLElement[]) => found[0]?.click());
+    await expect(heading(page, /Victory|Defeat|Draw|wins/)).toBeVisible({ timeout: 500 });
+  }).toPass({ intervals: [0] });
 
 const adminOf = (server: Server) => calls(AdminService, server.url, server.adminKey);
 
@@ -16,6 +24,8 @@ test("a story battle with a new deck pays its BP, opens the next chapter and has
   const creature = { name: "Titan", hp: 90_000n, atk: 9000n, ms: 10n };
   await adminOf(server).grantCreature({ playerId, idempotencyKey: "titan", creature });
 
+  await expect(link(page, /^Expedition/)).toBeVisible();
+  await audit(page, "home");
   await link(page, /^Collection/).click();
   await expect(heading(page, "Titan")).toBeVisible();
   await audit(page, "collection");
@@ -33,7 +43,7 @@ test("a story battle with a new deck pays its BP, opens the next chapter and has
   await expect(page.getByText("Clear chapter 1 first")).toBeVisible();
   await audit(page, "story");
   await button(page, "Fight").click();
-  await button(page, "Skip").click();
+  await skipToTheEnd(page);
   await expect(heading(page, "Victory")).toBeVisible();
   const total = page.getByRole("row", { name: /BP won/ }).getByRole("cell");
   await expect(total).toHaveText(/^\d+ BP$/);
@@ -55,7 +65,7 @@ test("a story battle with a new deck pays its BP, opens the next chapter and has
   await expect(page.getByRole("listitem")).toContainText(`+${won} BP`);
   await audit(page, "history");
   await link(page, "Replay").click();
-  await button(page, "Skip").click();
+  await skipToTheEnd(page);
   await expect(page.getByLabel("Battle log")).toContainText("Titan attacks");
 });
 
@@ -82,7 +92,7 @@ test("a defender hears of an attack on their return, and of the next at once", a
   await expect.poll(async () => (await defender.profile.getProfile({})).profile?.unseenDefences).toBe(0);
   await audit(page, "defences");
   await button(page, "Attack back").first().click();
-  await button(page, "Skip").click();
+  await skipToTheEnd(page);
   await link(page, "Choose another opponent").click();
   await link(page, "Attack log").click();
   await expect(page.getByRole("listitem")).toHaveText([/Bo.*Rating/]);
@@ -128,16 +138,35 @@ test("an offer with full slots says so, on the battle screen too, and can be ski
   await expect(notice).toBeVisible();
   await audit(page, "expedition-full");
 
-  // The notice ends with the battle, so the test holds the battle still.
+  // The notice ends with the battle, so the page pauses it on the frame that first shows it.
+  const paused = page.waitForFunction(() => {
+    const pause = document.querySelector<HTMLElement>('[aria-label="Pace"] button');
+    pause?.click();
+    return Boolean(pause);
+  });
   await button(page, "Fight").click();
-  await button(page, "Pause").click();
+  await paused;
   await expect(notice).toBeVisible();
   await audit(page, "expedition-battle");
-  await button(page, "Skip").click();
-  await expect(page.getByLabel("Battle log")).toContainText(/'s .+ hits for/);
-  await link(page, "Back to the expedition").click();
-  await button(page, "Skip Upgrade").click();
-  await expect.poll(async () => (await expedition.getExpedition({})).run?.offers[0]?.number).not.toBe(1);
+  await skipToTheEnd(page);
+  const { offers = [], weapons } = (await expedition.getExpedition({})).run ?? {};
+  await link(page, "Watch the replay").click();
+  await button(page, "Pause").click();
+  await page.getByRole("slider").fill("1");
+  await expect(page.getByLabel("Battle log")).toContainText(`'s ${String(weapons?.held.at(-1)?.name)} hits for`);
+
+  await page.goto("/expedition");
+  for (let left = offers.length - 1; left > 0; left--) {
+    await expect(offer).toContainText(`Offers after this one: ${left}`);
+    await button(page, "Skip Upgrade").click();
+  }
+  // The last was made with full slots, so it has only levels for what is held.
+  await offer
+    .getByRole("button", { name: /Lv.1 → Lv.2/ })
+    .first()
+    .click();
+  await expect(offer).toBeHidden();
+  await expect(page.getByText("Lv.2", { exact: true })).toHaveCount(1);
 });
 
 test("a box, a saved enemy and a recovery code last until the account is deleted", async ({ visitor, sdk, server }) => {
@@ -145,7 +174,7 @@ test("a box, a saved enemy and a recovery code last until the account is deleted
   await page.goto("/random");
   await adminOf(server).grantFunds({ playerId: (await sdk(page)).player.id, idempotencyKey: "gift", bp: 500 });
   await button(page, "Fight the next enemy").click();
-  await button(page, "Skip").click();
+  await skipToTheEnd(page);
   await button(page, "Save this enemy").click();
   await link(page, "Saved enemies").click();
   await expect(button(page, "Fight again")).toBeVisible();

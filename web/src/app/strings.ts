@@ -99,5 +99,10 @@ export const common = strings(
   },
 );
 
+/** The standard AI also plays for a defender or a story's enemy, who keeps their own name. */
+const standsIn = ({ bot, name }: Player) => bot === "standard" && !name.startsWith("Bot");
+
 export const nameOf = (player?: Player): string =>
-  player?.bot && Object.hasOwn(common.bots, player.bot) ? wordFor(common.bots, player.bot) : (player?.name ?? "");
+  player?.bot && Object.hasOwn(common.bots, player.bot) && !standsIn(player)
+    ? wordFor(common.bots, player.bot)
+    : (player?.name ?? "");

@@ -68,7 +68,8 @@ export function BattleStage({
                 <bdi>{name}</bdi>
               </h2>
               <p class="fine">
-                <bdi>{nameOf(players[side])}</bdi> {side === seat && <span class="tag">{common.you}</span>}
+                <bdi>{players[side]?.name === name ? "" : nameOf(players[side])}</bdi>{" "}
+                {side === seat && <span class="tag">{common.you}</span>}
               </p>
             </div>
           );

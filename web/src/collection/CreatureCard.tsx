@@ -33,7 +33,7 @@ export function CreatureCard({ creature, title, tags = [], dimmed, children }: P
             <bdi>{title ?? name}</bdi>
           </h3>
           <p class="row fine">
-            {title && <bdi class="muted">{name}</bdi>}
+            {title && title !== name && <bdi class="muted">{name}</bdi>}
             {tags.filter(Boolean).map((tag) => (
               <span key={tag} class="tag">
                 {tag}

@@ -43,7 +43,7 @@ export function DeckEditor({ deck, profile: { creatures, decks }, change, onDone
   };
 
   return (
-    <form class="panel stack">
+    <form class="deck-editor panel stack">
       <h2>{deck ? t.editDeck : t.newDeck}</h2>
       <label class="row">
         <b>{t.deckName}</b>

@@ -12,7 +12,7 @@ export function DeckPicker({ profile: { decks, creatures, defaultDeck } }: { pro
           const creature = creatures.find(({ id }) => id === creatureId);
           return (
             <option key={name} value={name}>
-              {name} · {creature?.name} Lv.{creature?.level}
+              {name === creature?.name ? name : `${name} · ${creature?.name ?? ""}`} Lv.{creature?.level}
             </option>
           );
         })}

@@ -43,7 +43,7 @@ export function Hub({ title, lead, tabs, children }: Props) {
 
   return (
     <>
-      <div class="row spread">
+      <div class="hub row spread">
         {tabs && <Tabs label={title} links={tabs} />}
         {profile && (
           <a class="purse" href="/boxes">

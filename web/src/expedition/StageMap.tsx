@@ -20,7 +20,7 @@ export function StageMap({ stages, run }: { stages: ExpeditionStage[]; run?: Exp
             <span role="img" aria-label={t.pips(won, enemyNames.length)}>
               {"●".repeat(won) + "○".repeat(enemyNames.length - won)}
             </span>
-            {index + 1}. {name}
+            {name}
           </li>
         );
       })}

@@ -1,5 +1,4 @@
 import { MatchLog, type Settlement, Verdict } from "@matchd/client/schema/profile";
-import { Origin } from "@matchd/client/schema/rooms";
 import { useState } from "preact/hooks";
 import { formatTime, wordFor } from "../app/language";
 import { client } from "../app/session";
@@ -40,7 +39,6 @@ export function MatchList({ log, empty }: { log: MatchLog; empty: string }) {
 
 function Line({ match }: { match: Settlement }) {
   const { roomId, game, origin, verdict, opponent, defended, creatureName, enemyName, bp, rating } = match;
-  const against = origin === Origin.ASYNC || !opponent?.bot ? opponent?.name : enemyName || nameOf(opponent);
   const facts = [
     t.origins[origin] ?? wordFor(common.games, game),
     creatureName && `${creatureName} ${common.versus} ${enemyName}`,
@@ -53,7 +51,7 @@ function Line({ match }: { match: Settlement }) {
       <div>
         <p>
           <b>
-            <bdi>{against || enemyName}</bdi>
+            <bdi>{nameOf(opponent) || enemyName}</bdi>
           </b>{" "}
           <span class="gains fine">{gains.filter(Boolean).join(" · ")}</span>
         </p>

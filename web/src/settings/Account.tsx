@@ -19,7 +19,8 @@ export function Account() {
       await signInWith((await client().auth.recover({ code })).token);
     } catch (error) {
       if (!WRONG_CODE.includes(codeOf(error) ?? ErrorCode.UNSPECIFIED)) throw error;
-      return toast(t.wrongCode);
+      toast(t.wrongCode);
+      return;
     }
     deck.value = "";
     toast(t.recovered(client().player.name));
@@ -37,10 +38,10 @@ export function Account() {
       <section class="panel stack">
         <h2>{t.recovery}</h2>
         <p class="muted">{t.recoveryLead}</p>
+        {made && (
+          <input readOnly aria-label={t.yourCode} value={made} onFocus={(event) => event.currentTarget.select()} />
+        )}
         <div class="row">
-          {made && (
-            <input readOnly aria-label={t.yourCode} value={made} onFocus={(event) => event.currentTarget.select()} />
-          )}
           <Action run={async () => setMade((await client().auth.createRecoveryCode({})).code)}>{t.makeCode}</Action>
         </div>
         {made && <p role="status">{t.keepCode}</p>}
