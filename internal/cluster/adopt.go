@@ -32,7 +32,20 @@ func (n *Node) watchNodes(ctx context.Context) {
 				n.warn(ctx, "cannot take over from a node yet", n.takeOver(ctx, id), zap.String("node", id))
 			}
 		}
+		if err == nil {
+			n.finishClaims(ctx)
+		}
 		lookedAt = time.Now()
+	})
+}
+
+// finishClaims runs each room that an adoption which failed has left in this node's name. If the old
+// owner had only stalled, it is no longer dead, and no take-over would come back to the room.
+func (n *Node) finishClaims(ctx context.Context) {
+	n.claims.Range(func(id, from any) bool {
+		err := n.adopt(ctx, from.(string), id.(string), func(*pb.Room) bool { return false })
+		n.warn(ctx, "cannot take up a room yet", err, zap.Any("room", id))
+		return !errors.Is(err, store.ErrUnavailable)
 	})
 }
 
@@ -72,13 +85,21 @@ func fallsTo(nodes []*Peer, room *pb.Room, id string) bool {
 
 // adopt does what another node left undone for one room, if the room is wanted. The room stays in that
 // node's pending set until it runs here, so a failure part of the way is tried again.
-func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room) bool) error {
+func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room) bool) (err error) {
 	if _, busy := n.starting.LoadOrStore(id, nil); busy {
 		return errStarting
 	}
-	defer n.starting.Delete(id)
+	defer func() {
+		if err == nil {
+			n.claims.Delete(id)
+		}
+		n.starting.Delete(id)
+	}()
 	here := n.host.Room(id) // Before the record, which then shows the result of a room that has just gone.
 	record, version, err := n.rooms.Get(ctx, id)
+	if _, claimed := n.claims.Load(id); claimed && err == nil && record.GetOwner() != n.id {
+		err = n.store.Remove(ctx, pendingSet(n.id), id) // The claim's write never took effect.
+	}
 	switch owner := record.GetOwner(); {
 	case err != nil:
 		return err
@@ -95,6 +116,7 @@ func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room)
 		return nil
 	}
 
+	n.claims.Store(id, from)
 	if err := n.store.Add(ctx, pendingSet(n.id), store.Member{ID: id}); err != nil {
 		return err
 	}

@@ -68,6 +68,8 @@ type Node struct {
 	peers atomic.Pointer[[]*Peer]
 	// starting holds the ids of the rooms that are being created, taken up or discarded here.
 	starting sync.Map
+	// claims maps the id of each room whose adoption was cut short to the node that it was being taken from.
+	claims sync.Map
 	// renewing is whether the last renewal of the lease worked. CutOff is set while only other nodes' do.
 	renewing, cutOff atomic.Bool
 
