@@ -1,0 +1,71 @@
+# Prometheus alert rules for a scrape job named matchd. alerts_test.yaml tests them.
+groups:
+  - name: matchd
+    rules:
+      - alert: MatchdNoNodeUp
+        expr: absent(up{job="matchd"} == 1)
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No node answers, so nobody can play.
+
+      - alert: MatchdNodeDown
+        expr: up{job="matchd"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: The node does not answer. If it died, the others have taken up its rooms.
+
+      - alert: MatchdStoreDown
+        expr: matchd_store_up == 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: The node cannot write to the store. Matches hold, and no room opens.
+
+      - alert: MatchdResultsNotApplied
+        expr: min_over_time(matchd_unsettled_results[2m]) > 0
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: Stored results wait to be applied to profiles and brackets. The log has the cause.
+
+      - alert: MatchdStoreSlow
+        expr: histogram_quantile(0.99, rate(matchd_room_save_seconds_bucket[5m])) > 0.25
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Writes of rooms are slow. At 500 ms, matches hold.
+
+      - alert: MatchdOverloaded
+        expr: matchd_overloaded == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: The node refuses rooms, as its ticks run late. Add a node.
+
+      - alert: MatchdTicksLate
+        expr: histogram_quantile(0.99, rate(matchd_tick_lateness_seconds_bucket[5m])) > 0.016
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: One tick in 100 is over a frame late. The node is short of CPU.
+
+      - alert: MatchdDrainStuck
+        expr: matchd_draining == 1 and on (instance) sum by (instance) (matchd_rooms) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: A draining node still has rooms. No other node takes them, or has the same rules and content.
+
+      - alert: MatchdRoomPanicked
+        expr: increase(matchd_room_panics_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A bug in a game ended a room. The log has the stack.
+
+      - alert: MatchdChecksumMismatches
+        expr: increase(matchd_checksum_mismatches_total[10m]) > 10
+        labels: { severity: warning }
+        annotations:
+          summary: Clients cannot reproduce the server's state. A client's build may have other rules.
