@@ -6,10 +6,10 @@ LINT := go tool -modfile=tools/lint.mod golangci-lint
 NODE_DIRS := $(patsubst %/package.json,%,$(wildcard web/package.json test/*/package.json))
 NODE_PACKAGES := $(NODE_DIRS:%=%/node_modules/.package-lock.json)
 
-.PHONY: programs help build test lint format generate page fresh image
+.PHONY: programs help build test lint format generate page fresh image failover chaos chaos-unfenced
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build ./matchd
 	go build -trimpath -o matchd ./cmd/matchd
@@ -20,6 +20,20 @@ test: programs $(NODE_PACKAGES) ## Install what the tests lack, then run them al
 	@sh scripts/test-32-bit.sh
 	@for dir in $(NODE_DIRS); do (set -x; npm --prefix $$dir test) || exit; done
 
+# Real processes behind deploy/'s proxy: see docs/failure-testing.md. Each process's log stays in _artifacts/.
+FAULTS := go test ./test/faults -count=1 -v -artifacts -outputdir $(CURDIR) -timeout 0
+SEED ?= 0
+CHAOS_FOR ?= 10m
+
+failover: programs ## Measure a kill -9 and a rolling restart, with 100 live rooms
+	$(FAULTS) -run '^TestFailover' -rooms 100
+
+chaos: programs ## Kill and freeze nodes and restart Redis for 10 minutes, then audit every result
+	$(FAULTS) -run '^TestChaos$$' -chaos $(CHAOS_FOR) -seed $(SEED)
+
+chaos-unfenced: programs ## Check that the chaos run fails a build with the fencing taken out
+	$(FAULTS) -run '^TestChaosFailsWithoutFencing$$' -unfenced -seed $(SEED)
+
 programs:
 	@sh scripts/install-test-programs.sh
 
@@ -27,11 +41,12 @@ programs:
 	@echo "Installing the npm packages of $*"
 	npm --prefix $* ci --ignore-scripts --loglevel=error
 
-lint: $(NODE_PACKAGES) ## Check the Go, the TypeScript and the schemas, formatting included
+lint: $(NODE_PACKAGES) ## Check the Go, the TypeScript, the schemas and the alert rules, formatting included
 	$(LINT) run ./...
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
 	npm --prefix web run lint
+	@sh scripts/check-alerts.sh
 
 format: $(NODE_PACKAGES) ## Format the Go, the TypeScript and the schemas
 	$(LINT) fmt

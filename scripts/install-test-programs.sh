@@ -13,6 +13,7 @@ need() {
 }
 
 need redis-server redis-server redis
+[ -x /usr/sbin/haproxy ] || need haproxy haproxy haproxy
 need node nodejs node
 need npm npm node
 [ -n "${CHROMIUM:-}" ] || has chromium-browser || has google-chrome || [ -d '/Applications/Google Chrome.app' ] ||
@@ -29,6 +30,13 @@ as_root=''
 if has apt-get && { [ -z "$as_root" ] || has sudo; }; then
 	echo "The tests need:$missing. Installing with ${as_root:+sudo }apt-get:$apt_packages"
 	$as_root apt-get update -qq || echo "apt-get update failed; trying with the package lists at hand" >&2
+	# The tests start their own Redis and proxy. This file tells Debian's packages to start none.
+	policy=/usr/sbin/policy-rc.d
+	if [ ! -e $policy ]; then
+		trap '$as_root rm -f $policy' EXIT
+		trap 'exit 1' HUP INT TERM
+		printf '#!/bin/sh\nexit 101\n' | $as_root install -m 755 /dev/stdin $policy
+	fi
 	$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt_packages
 elif has brew; then
 	echo "The tests need:$missing. Installing with Homebrew:$brew_packages"

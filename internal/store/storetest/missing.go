@@ -10,7 +10,7 @@ import (
 
 const (
 	redisProgram = "redis-server"
-	redisMissing = redisProgram + " is not installed (make test installs it)"
+	notInstalled = " is not installed (make test installs it)"
 )
 
 func hasRedis() bool {
@@ -22,14 +22,19 @@ func inCI() bool { return os.Getenv("CI") != "" }
 
 func needRedis(t testing.TB) {
 	t.Helper()
-	switch {
-	case hasRedis():
-	case inCI():
-		t.Fatal(redisMissing + ", and CI may not skip a test")
-	default:
-		announceLeftOut(t.Name())
-		t.Skip(redisMissing)
+	if !hasRedis() {
+		Missing(t, redisProgram)
 	}
+}
+
+// Missing ends a test that needs a program: it fails when CI is set, and is otherwise skipped, aloud.
+func Missing(t testing.TB, program string) {
+	t.Helper()
+	if inCI() {
+		t.Fatal(program + notInstalled + ", and CI may not skip a test")
+	}
+	announceLeftOut(t.Name(), program)
+	t.Skip(program + notInstalled)
 }
 
 // LeaveOutWithoutRedis is for the TestMain of a package whose tests are all about Redis. Where they
@@ -37,19 +42,19 @@ func needRedis(t testing.TB) {
 func LeaveOutWithoutRedis(packageName string) {
 	flag.Parse()
 	if !hasRedis() && !inCI() && !testing.Verbose() {
-		announceLeftOut("the tests of " + packageName)
+		announceLeftOut("the tests of "+packageName, redisProgram)
 		_ = flag.Set("test.run", "^$") // The testing package defines the flag, and any text is valid.
 	}
 }
 
 // announceLeftOut writes to the terminal itself, if there is one: without -v, go test discards all
 // that a passing package prints.
-func announceLeftOut(what string) {
+func announceLeftOut(what, program string) {
 	if testing.Verbose() {
 		return
 	}
 	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
 		defer terminal.Close()
-		fmt.Fprintf(terminal, "left out %s: %s\n", what, redisMissing)
+		fmt.Fprintf(terminal, "left out %s: %s\n", what, program+notInstalled)
 	}
 }
