@@ -67,7 +67,7 @@ func (c *Client) stayConnected(ws *websocket.Conn) error {
 		}
 		var signedIn *pb.SignedIn
 		for backoff, giveUp := firstBackoff, time.Now().Add(redialFor); err != nil; backoff = min(2*backoff, maxBackoff) {
-			if !worthRedialling(err) || time.Now().After(giveUp) {
+			if !c.worthRedialling(err) || time.Now().After(giveUp) {
 				return err
 			}
 			select {
@@ -89,7 +89,7 @@ func (c *Client) stayConnected(ws *websocket.Conn) error {
 	}
 }
 
-func worthRedialling(err error) bool {
+func (c *Client) worthRedialling(err error) bool {
 	closed, ok := errors.AsType[*CloseError](err)
 	if !ok {
 		return true
@@ -98,6 +98,11 @@ func worthRedialling(err error) bool {
 	case pb.CloseCode_CLOSE_CODE_SILENT, pb.CloseCode_CLOSE_CODE_TOO_SLOW,
 		pb.CloseCode_CLOSE_CODE_TOO_MANY_CONNECTIONS, pb.CloseCode_CLOSE_CODE_GOING_AWAY:
 		return true
+	case pb.CloseCode_CLOSE_CODE_REPLACED:
+		// What took the seat may be this client's own earlier Join, at a server that has just woken. So it
+		// asks once more. A real second login that this displaces has no such doubt, or soon runs out of it.
+		room := c.room.Load()
+		return room != nil && room.unwelcomed.Swap(0) > 0
 	default:
 		return false
 	}
