@@ -81,7 +81,7 @@ func (r *run) strike(kind fault, victim int, lasts time.Duration) {
 	r.logf("%s node%d for %v", kind, victim+1, lasts.Round(time.Millisecond))
 	node := r.nodes[victim]
 	if !node.running() {
-		r.find("node%d exited by itself:\n%s", victim+1, lastLines(node.log(), 40))
+		r.find("node%d exited by itself (%v):\n%s", victim+1, node.cmd.ProcessState, lastLines(node.log(), 40))
 	}
 	if kind == freeze {
 		node.signal(syscall.SIGSTOP)
