@@ -33,7 +33,7 @@ func (e *event) organise(ctx context.Context, by Caller, request *pb.OrganiseReq
 		return "changed the settings", cmp.Or(e.checkRegistering(), e.configure(by, a.Configure))
 	case *pb.OrganiseRequest_ImportEntrants:
 		n, err := e.importList(a.ImportEntrants.GetList())
-		return fmt.Sprintf("imported %d entrants", n), cmp.Or(e.checkRegistering(), err)
+		return fmt.Sprintf("imported a list of %d", n), cmp.Or(e.checkRegistering(), err)
 	case *pb.OrganiseRequest_Reseed:
 		return e.toEntrant(a.Reseed.GetEntrantId(), "gave seed "+fmt.Sprint(a.Reseed.GetSeed())+" to", func(en *entry) error {
 			return e.reseed(en, a.Reseed.GetSeed())
