@@ -151,6 +151,8 @@ func TestOneAddressCannotFillTheServerWithStrangers(t *testing.T) {
 		synctest.Wait()
 		assert.Len(t, h.open(), maxStrangersPerAddress+1)
 		time.Sleep(time.Minute)
+		h.mu.Lock()
+		defer h.mu.Unlock()
 		assert.Empty(t, h.strangers)
 	})
 }
