@@ -1,1 +1,0 @@
-import{l as e,lt as t,rt as n}from"./index-B_4miLQ2.js";function r({run:r,children:i,...a}){let[o,s]=t(!1),c=t=>{t.preventDefault(),o||(s(!0),r().catch(e).finally(()=>s(!1)))};return n(`button`,{...a,"aria-busy":o,onClick:c,children:i})}export{r as t};

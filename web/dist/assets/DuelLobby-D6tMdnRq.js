@@ -1,1 +1,0 @@
-import{m as e,nt as t,rt as n}from"./index-B_4miLQ2.js";import{n as r,t as i}from"./FighterChoice-B9Jo2NnJ.js";import{t as a}from"./strings-CijkXdeh.js";import{t as o}from"./WaysIn-DsyVNB9w.js";function s(){return n(t,{title:e.games.duel,lead:a.duelLead,children:[n(i,{}),n(o,{game:`duel`}),n(r,{})]})}export{s as default};

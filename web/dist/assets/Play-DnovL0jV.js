@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-DI-Jj476.js";import{rt as t}from"./index-B_4miLQ2.js";function n({params:{id:n=``}}){return t(e,{id:n})}export{n as default};

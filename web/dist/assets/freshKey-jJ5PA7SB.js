@@ -1,0 +1,1 @@
+var e=()=>crypto.getRandomValues(new Uint32Array(4)).join(`-`);export{e as t};
