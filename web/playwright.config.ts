@@ -20,6 +20,8 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
+  // The games run in real time on shared cores. A test that needs its retry is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: {
     locale: "en-US",

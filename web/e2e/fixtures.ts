@@ -30,6 +30,8 @@ export const test = base.extend<Fixtures>({
       const options = typeof who === "string" ? { name: who } : { token: await tokenOf(who) };
       const client = await connect(server.url, options);
       clients.push(client);
+      // Until a guest's first call, there is no profile for an admin call or an attack to find.
+      await client.profile.getProfile({});
       return client;
     });
     for (const client of clients) client.close();
