@@ -41,7 +41,13 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
 }
 
 /** The loading state, the failure with its retry, or the value. */
-export function Loaded<T>({ from, children }: { from: Load<T>; children: (value: NonNullable<T>) => ComponentChildren }) {
+export function Loaded<T>({
+  from,
+  children,
+}: {
+  from: Load<T>;
+  children: (value: NonNullable<T>) => ComponentChildren;
+}) {
   if (from.error) return <Failure error={from.error} retry={from.reload} />;
   return from.value === undefined || from.value === null ? <Loading /> : <>{children(from.value)}</>;
 }
