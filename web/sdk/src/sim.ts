@@ -108,6 +108,7 @@ export class DuelSim {
       stunFrames,
       wins,
     }));
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- The sim writes the schema's own numbers.
     return create(DuelViewSchema, { phase, round, framesLeft, sides });
   }
 

@@ -34,7 +34,7 @@ const unpackMatch = ({ seat, room, result, intro, scenes, playbacks }: Packed) =
 export type KeptMatch = ReturnType<typeof unpackMatch>;
 
 // A check that throws has failed.
-const matches = stored<Packed[]>("matches", [], (value) => (value as Packed[]).every(unpackMatch));
+const matches = stored<Packed[]>("matches", [], (value) => (value as Packed[]).map(unpackMatch).every(Boolean));
 const goal = stored("goal", "", (value) => Boolean(unpack(CoachProgressSchema, value as string)));
 
 /** The player's last duels, newest first. They never leave the browser. */

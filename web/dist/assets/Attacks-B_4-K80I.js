@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-C7OKsAH9.js";import{t as n}from"./Hub-Dyz70YUh.js";import{t as r}from"./MatchList-s3_XrlPb.js";import{o as i,s as a}from"./start-WXWvC7aZ.js";function o(){return t(n,{title:a.attacks,tabs:i(),children:()=>t(r,{log:e.ATTACKS,empty:a.noAttacks})})}export{o as default};

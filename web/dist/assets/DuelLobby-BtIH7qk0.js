@@ -1,1 +1,0 @@
-import{_ as e,h as t,s as n}from"./index-C7OKsAH9.js";import{n as r,t as i}from"./FighterChoice-CFI-Jeth.js";import{t as a}from"./strings-4TcC8Rmg.js";import{t as o}from"./WaysIn-BRn4YRRA.js";function s(){return t(n,{title:e.games.duel,lead:a.duelLead,children:[t(i,{}),t(o,{game:`duel`}),t(r,{})]})}export{s as default};

@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-C7OKsAH9.js";import{t as n}from"./Hub-Dyz70YUh.js";import{t as r}from"./MatchList-s3_XrlPb.js";import{i,r as a}from"./strings-CKfSEltp.js";function o(){return t(n,{title:a.history,lead:a.historyLead,tabs:i(),children:()=>t(r,{log:e.UNSPECIFIED,empty:a.noHistory})})}export{o as default};

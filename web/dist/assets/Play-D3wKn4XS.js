@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-CrTF7yAE.js";import{h as t}from"./index-C7OKsAH9.js";function n({params:{id:n=``}}){return t(e,{id:n})}export{n as default};
