@@ -14,9 +14,8 @@ help: ## List the targets
 build: ## Build ./matchd
 	go build -trimpath -o matchd ./cmd/matchd
 
-# -count=1, as Go's cache would repeat a pass from before Redis was installed.
 test: programs $(NODE_PACKAGES) ## Install what the tests lack, then run them all
-	go test -race -count=1 ./...
+	@sh scripts/test-go.sh
 	@sh scripts/test-32-bit.sh
 	@for dir in $(NODE_DIRS); do (set -x; npm --prefix $$dir test) || exit; done
 
