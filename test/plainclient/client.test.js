@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
 import { Button, Client, Refusal, call, checksum, decode, encode } from "./client.js";
-import { startServer } from "./server.js";
+import { adminKey, startServer } from "./server.js";
 
 // Modest, because deadlines shrink too: a dropped duellist still has 15 s to resume.
 const TIME_SCALE = 2;
@@ -122,8 +122,17 @@ describe("a plain client", { concurrency: true }, () => {
 
   test("plays a battle by invite, with a command, through a drop", options, async (t) => {
     const [ada, bob] = await Promise.all(["ada", "bob"].map((name) => guest(t, name)));
-    // The sturdiest creature, so that the battle far outlasts the resume.
-    const choice = "mossback";
+    // A deck with a sturdy creature, so that the battle far outlasts the resume.
+    const choice = "sturdy";
+    for (const { token } of [ada, bob]) {
+      const { profile } = await call(server.url, "ProfileService/GetProfile", {}, token);
+      const { skillIds } = profile.creatures[0];
+      const grant = { playerId: profile.player.id, idempotencyKey: choice };
+      grant.creature = { name: "Boulder", hp: 100_000, atk: 100, ms: 100, skillIds };
+      const { creature } = await call(server.url, "AdminService/GrantCreature", grant, adminKey);
+      const deck = { name: choice, creatureId: creature.id };
+      await call(server.url, "ProfileService/SaveDeck", { deck }, token);
+    }
     const lobby = (name, request, { token }) => call(server.url, `LobbyService/${name}`, request, token);
     const { code } = await lobby("CreateInvite", { game: "battle", choice }, ada);
     const { roomId } = await lobby("AcceptInvite", { code, choice }, bob);

@@ -6,6 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
+export const adminKey = "an-admin-key-for-the-tests";
+
 export async function startServer(timeScale) {
   const dir = mkdtempSync(join(tmpdir(), "matchd-plainclient-"));
   process.once("exit", () => rmSync(dir, { recursive: true, force: true }));
@@ -18,7 +20,7 @@ export async function startServer(timeScale) {
   }
 
   const flags = ["--json", "--listen", "127.0.0.1:0", "--data", join(dir, "data")];
-  flags.push("--time-scale", String(timeScale), "--log-level", "warn");
+  flags.push("--time-scale", String(timeScale), "--log-level", "warn", "--admin-key", adminKey);
   const child = spawn(binary, flags, { stdio: ["ignore", "pipe", "inherit"] });
   await once(child, "spawn");
   const exited = once(child, "exit");
