@@ -116,7 +116,7 @@ func TestADuelIsPlayedToAKnockOutInSmallSnapshots(t *testing.T) {
 		w.join(b, id, sparring(t, "gentle", 1))
 		result := w.result(room)
 
-		assert.Equal(t, pb.DuelEnding_DUEL_ENDING_KNOCK_OUT, decoded[*pb.DuelResult](t, result.GetDetail()).GetEnding())
+		assert.Equal(t, pb.DuelEnding_DUEL_ENDING_KNOCKOUT, decoded[*pb.DuelResult](t, result.GetDetail()).GetEnding())
 		assert.EqualValues(t, ticks, result.GetTicks())
 		assert.Less(t, bytes/ticks, 64)
 		t.Logf("a snapshot averages %.1f bytes", float64(bytes)/float64(ticks))

@@ -52,7 +52,7 @@ func TestPredictingBotsFinishASetOverABadLink(t *testing.T) {
 
 		for _, room := range rooms {
 			detail := decoded[*pb.DuelResult](t, w.result(room).GetDetail())
-			assert.Equal(t, pb.DuelEnding_DUEL_ENDING_KNOCK_OUT, detail.GetEnding())
+			assert.Equal(t, pb.DuelEnding_DUEL_ENDING_KNOCKOUT, detail.GetEnding())
 			assert.Zero(t, room.Stats().Desyncs)
 			assert.Equal(t, 1, room.Stats().Resumes)
 		}

@@ -85,18 +85,6 @@ func (b Bracket) RoundName(round uint32) string {
 	}
 }
 
-// PlaceName spells out the band that begins at a place, such as "5-8".
-func PlaceName(place uint32) string {
-	switch {
-	case place == 0:
-		return ""
-	case place <= 2:
-		return fmt.Sprint(place)
-	default:
-		return fmt.Sprintf("%d-%d", place, 2*(place-1))
-	}
-}
-
 // Match finds a match by its number.
 func (b Bracket) Match(number uint32) (*pb.BracketMatch, error) {
 	if number < 1 || int(number) > len(b.Matches) {

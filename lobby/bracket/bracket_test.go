@@ -44,7 +44,7 @@ func playOut(t require.TestingT, b *Bracket) (games int) {
 func places(b *Bracket) string {
 	var names []string
 	for _, seed := range b.Seeds {
-		names = append(names, PlaceName(seed.Place))
+		names = append(names, placeName(seed.Place))
 	}
 	return strings.Join(names, ",")
 }
@@ -216,4 +216,16 @@ func TestASubstituteNeedsAMatchToPlay(t *testing.T) {
 	require.NoError(t, b.Restart(b.Matches[0], false))
 	require.NoError(t, b.Substitute(8))
 	require.NoError(t, b.Ready(8))
+}
+
+// placeName spells out the band that begins at a place, such as "5-8".
+func placeName(place uint32) string {
+	switch {
+	case place == 0:
+		return ""
+	case place <= 2:
+		return fmt.Sprint(place)
+	default:
+		return fmt.Sprintf("%d-%d", place, 2*(place-1))
+	}
 }

@@ -23,7 +23,7 @@ func (ps *Profiles) PayClear(p *records.Profile, first *records.Clear) *pb.Rewar
 	Earn(p, first.GetBp(), first.GetTickets())
 	reward := ps.DescribeClear(first)
 	if first.GetCreature() != nil {
-		reward.Creature.Id = Collect(p, first.GetCreature()).GetId()
+		reward.Creature.Id = collect(p, first.GetCreature()).GetId()
 	}
 	return reward
 }

@@ -38,8 +38,8 @@ func CheckSpace(p *records.Profile) error {
 	return nil
 }
 
-// Collect adds a copy of a creature, under a new id.
-func Collect(p *records.Profile, c *records.Creature) *records.Creature {
+// collect adds a copy of a creature, under a new id.
+func collect(p *records.Profile, c *records.Creature) *records.Creature {
 	c = proto.CloneOf(c)
 	c.Id = strings.ToLower(rand.Text()[:12])
 	p.Creatures = append(p.Creatures, c)
@@ -80,7 +80,7 @@ func (ps *Profiles) Grant(p *records.Profile, spec *pb.CreatureSpec) (*records.C
 	if err := CheckSpace(p); err != nil {
 		return nil, err
 	}
-	return Collect(p, c), nil
+	return collect(p, c), nil
 }
 
 // Edit changes the fields of a creature that a spec sets, if the outcome is a sound creature.

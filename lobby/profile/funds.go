@@ -69,5 +69,5 @@ func (ps *Profiles) OpenBox(p *records.Profile) (*records.Creature, error) {
 	var seed battle.Seed
 	_, _ = rand.Read(seed[:]) // It never fails.
 	p.Tickets--
-	return Collect(p, Stored(creature.FromBox(ps.catalog, seed))), nil
+	return collect(p, Stored(creature.FromBox(ps.catalog, seed))), nil
 }

@@ -80,7 +80,7 @@ func (ps *Profiles) Starting(player *pb.Player) *records.Profile {
 func (ps *Profiles) start(p *records.Profile, player *pb.Player) {
 	p.Player, p.Record = &pb.Player{Id: player.GetId(), Name: player.GetName()}, &pb.PlayerRecord{}
 	for _, starter := range creature.Starters(ps.catalog) {
-		Collect(p, Stored(starter))
+		collect(p, Stored(starter))
 	}
 	first := p.GetCreatures()[0]
 	p.Decks = []*pb.Deck{{Name: first.GetName(), CreatureId: first.GetId()}}

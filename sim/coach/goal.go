@@ -49,8 +49,7 @@ const FullCount = 3
 // how often else it ended in a hit on the player.
 type Tally struct{ Seen, Worked, Hurt int32 }
 
-// Add counts in another tally.
-func (t *Tally) Add(other Tally) {
+func (t *Tally) add(other Tally) {
 	t.Seen, t.Worked, t.Hurt = t.Seen+other.Seen, t.Worked+other.Worked, t.Hurt+other.Hurt
 }
 
@@ -60,7 +59,7 @@ type Tallies [AfterGuard]Tally
 // Add counts in other tallies.
 func (t *Tallies) Add(other Tallies) {
 	for i := range t {
-		t[i].Add(other[i])
+		t[i].add(other[i])
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// MaxScenes is how many a round offers.
-	MaxScenes = 3
+	// maxScenes is how many a round offers.
+	maxScenes = 3
 	// A scene plays from leadInFrames before its hit to leadOutFrames after.
 	leadInFrames, leadOutFrames = 120, 60
 	// whiffFrames is how soon after the player's own whiff a hit ranks first.
@@ -135,7 +135,7 @@ func choose(hits []Scene, frames int) []Scene {
 			fresh = append(fresh, hit)
 		}
 	}
-	return append(fresh, repeats...)[:min(len(hits), MaxScenes)]
+	return append(fresh, repeats...)[:min(len(hits), maxScenes)]
 }
 
 func (s *Scene) rank() int {

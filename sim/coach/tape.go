@@ -59,9 +59,6 @@ func TapeOf(opening duel.Round, tracks [2]Track) (Tape, error) {
 // Track returns a side's recording.
 func (t *Tape) Track(side int) Track { return t.tracks[side] }
 
-// Frames returns how many frames are recorded.
-func (t *Tape) Frames() int { return t.frames }
-
 // Record adds a frame.
 func (t *Tape) Record(buttons [2]duel.Buttons) {
 	for side, track := range t.tracks {

@@ -132,7 +132,7 @@ type Ending uint8
 
 // The endings.
 const (
-	KnockOut Ending = iota + 1
+	Knockout Ending = iota + 1
 	TimeOut
 	Surrender
 	Forfeit
@@ -155,7 +155,7 @@ func (r *Round) Result() (result Result, over bool) {
 	left, right := r.Sides[0].Health, r.Sides[1].Health
 	switch {
 	case left == 0 || right == 0:
-		return Result{KnockOut, leader(left, right)}, true
+		return Result{Knockout, leader(left, right)}, true
 	case r.Frame >= RoundFrames:
 		return Result{TimeOut, leader(left, right)}, true
 	default:

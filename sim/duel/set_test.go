@@ -55,11 +55,11 @@ func TestWhoWinsASet(t *testing.T) {
 		rounds []int
 		want   duel.Result
 	}{
-		"two straight":            {[]int{1, 1}, duel.Result{Ending: duel.KnockOut, Winner: 1}},
-		"from behind":             {[]int{1, 0, 0}, duel.Result{Ending: duel.KnockOut, Winner: 0}},
-		"draws count for nobody":  {[]int{draw, 0, draw, 1, 1}, duel.Result{Ending: duel.KnockOut, Winner: 1}},
+		"two straight":            {[]int{1, 1}, duel.Result{Ending: duel.Knockout, Winner: 1}},
+		"from behind":             {[]int{1, 0, 0}, duel.Result{Ending: duel.Knockout, Winner: 0}},
+		"draws count for nobody":  {[]int{draw, 0, draw, 1, 1}, duel.Result{Ending: duel.Knockout, Winner: 1}},
 		"ahead after five":        {[]int{0, draw, draw, draw, draw}, duel.Result{Ending: duel.TimeOut, Winner: 0}},
-		"level after five, drawn": {[]int{draw, draw, draw, 0, 1}, duel.Result{Ending: duel.KnockOut, Winner: draw}},
+		"level after five, drawn": {[]int{draw, draw, draw, 0, 1}, duel.Result{Ending: duel.Knockout, Winner: draw}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := newSet(t)
@@ -108,7 +108,7 @@ func TestADoubleKnockOutIsADrawWhateverTheOverkill(t *testing.T) {
 		round.Step([2]duel.Buttons{duel.ButtonJab, duel.ButtonJab})
 	}
 	result, _ := round.Result()
-	assert.Equal(t, duel.Result{Ending: duel.KnockOut, Winner: duel.Draw}, result)
+	assert.Equal(t, duel.Result{Ending: duel.Knockout, Winner: duel.Draw}, result)
 }
 
 func TestChipCanKnockOut(t *testing.T) {
@@ -118,7 +118,7 @@ func TestChipCanKnockOut(t *testing.T) {
 		round.Step([2]duel.Buttons{duel.ButtonGuard, duel.ButtonKick})
 	}
 	result, _ := round.Result()
-	assert.Equal(t, duel.Result{Ending: duel.KnockOut, Winner: 1}, result)
+	assert.Equal(t, duel.Result{Ending: duel.Knockout, Winner: 1}, result)
 }
 
 func TestQuitting(t *testing.T) {

@@ -127,7 +127,7 @@ func (r Result) valid(ended bool) bool {
 	if !ended {
 		return r == Result{}
 	}
-	return r.Ending >= KnockOut && r.Ending <= Forfeit && r.Winner <= 1
+	return r.Ending >= Knockout && r.Ending <= Forfeit && r.Winner <= 1
 }
 
 func (r Result) encode() byte {

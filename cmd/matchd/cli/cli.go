@@ -57,6 +57,7 @@ func run(ctx context.Context, args []string, games []lockstep.Game) error {
 			"max_rooms":       strconv.Itoa(server.DefaultMaxRooms),
 			"max_connections": strconv.Itoa(server.DefaultMaxConnections),
 			"max_spectators":  strconv.Itoa(server.DefaultMaxSpectators),
+			"season_days":     strconv.Itoa(server.DefaultSeasonDays),
 		},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(games),

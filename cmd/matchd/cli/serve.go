@@ -33,7 +33,7 @@ type serveCommand struct {
 	Story      string `placeholder:"FILE" help:"A story to use in place of the built-in one."`
 	Events     string `placeholder:"FILE" help:"Dated events to use in place of the built-in ones."`
 	Expedition string `placeholder:"FILE" help:"Expedition stages and modules to use in place of the built-in ones."`
-	SeasonDays int    `default:"90" help:"The length of each season that starts from now on."`
+	SeasonDays int    `default:"${season_days}" help:"The length of each season that starts from now on."`
 
 	PublicURL      string   `name:"public-url" placeholder:"URL" help:"Where players reach the server: the base of shared links (default: the listen address)."`
 	Origins        []string `placeholder:"ORIGIN" help:"Other web origins whose pages may use the server."`

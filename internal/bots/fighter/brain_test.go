@@ -56,7 +56,7 @@ func TestBotsFinishSetsByFighting(t *testing.T) {
 				used[duelgame.SetOf(match).Round.Sides[0].Attack] = true
 			})
 			for _, round := range set.Results[:set.Played] {
-				require.Equal(t, duel.KnockOut, round.Ending, "%s, seed %d", level, seed)
+				require.Equal(t, duel.Knockout, round.Ending, "%s, seed %d", level, seed)
 			}
 			require.True(t, used[duel.Kick] && (used[duel.Heavy] || used[duel.Sweep]), "%s, seed %d", level, seed)
 			seconds = append(seconds, ticks/duel.FramesPerSecond)
@@ -99,7 +99,7 @@ func TestBotsCopeWithAMatchThatJumpsBack(t *testing.T) {
 			require.NoError(t, match.Restore(saved))
 		}
 	})
-	assert.Equal(t, duel.KnockOut, set.Result.Ending)
+	assert.Equal(t, duel.Knockout, set.Result.Ending)
 }
 
 func TestNoBotAnswersAnAttackWithinAQuarterOfASecond(t *testing.T) {
@@ -153,7 +153,7 @@ func TestADummyKeepsWhiffingWhereItCanBePunished(t *testing.T) {
 			}
 			require.NoError(t, match.Restore(set.AppendState(nil)))
 		}
-		assert.Equal(t, duel.Result{Ending: duel.KnockOut, Winner: 0}, set.Results[0], name)
+		assert.Equal(t, duel.Result{Ending: duel.Knockout, Winner: 0}, set.Results[0], name)
 		assert.Equal(t, outcomes[duel.Whiff], outcomes[duel.Punish], name)
 		assert.Len(t, outcomes, 3, "%s has only whiffs, punishes and quiet frames", name)
 	}

@@ -170,7 +170,7 @@ type substituteCommand struct {
 	Entrant
 	Substitute string `arg:"" help:"The new entrant's name."`
 	PlayerID   string `name:"player-id" placeholder:"ID" help:"Their account. Without it, they get a join link."`
-	Choice     string `help:"What they play as."`
+	Choice     string `placeholder:"NAME" help:"What they play as."`
 }
 
 func (c *substituteCommand) Run(ctx context.Context, d *desk) error {

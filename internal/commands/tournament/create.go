@@ -16,12 +16,12 @@ import (
 )
 
 type createCommand struct {
-	Game     string `required:"" help:"duel or battle."`
-	Size     uint32 `required:"" help:"8 or 16."`
+	Game     string `required:"" placeholder:"GAME" help:"duel, battle, or a studio's own game of two seats."`
+	Size     uint32 `required:"" placeholder:"N" help:"8 or 16."`
 	Entrants string `placeholder:"FILE" help:"A CSV with a name column, or one name a line. - reads standard input."`
 	FillBots bool   `help:"Bots take the empty seats."`
 
-	Name           string        `help:"The event's name."`
+	Name           string        `placeholder:"TEXT" help:"The event's name."`
 	Seeding        string        `default:"order" enum:"order,rating,shuffle" help:"One of ${enum}."`
 	ShuffleSeed    uint32        `placeholder:"N" help:"Repeat an earlier shuffle."`
 	BestOf         []uint32      `placeholder:"1,3,5" help:"Games in each round, from the first. The last holds for the rest."`

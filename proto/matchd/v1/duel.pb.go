@@ -503,7 +503,7 @@ type DuelEnding int32
 
 const (
 	DuelEnding_DUEL_ENDING_UNSPECIFIED DuelEnding = 0
-	DuelEnding_DUEL_ENDING_KNOCK_OUT   DuelEnding = 1
+	DuelEnding_DUEL_ENDING_KNOCKOUT    DuelEnding = 1
 	// More health won.
 	DuelEnding_DUEL_ENDING_TIME_OUT  DuelEnding = 2
 	DuelEnding_DUEL_ENDING_SURRENDER DuelEnding = 3
@@ -515,14 +515,14 @@ const (
 var (
 	DuelEnding_name = map[int32]string{
 		0: "DUEL_ENDING_UNSPECIFIED",
-		1: "DUEL_ENDING_KNOCK_OUT",
+		1: "DUEL_ENDING_KNOCKOUT",
 		2: "DUEL_ENDING_TIME_OUT",
 		3: "DUEL_ENDING_SURRENDER",
 		4: "DUEL_ENDING_FORFEIT",
 	}
 	DuelEnding_value = map[string]int32{
 		"DUEL_ENDING_UNSPECIFIED": 0,
-		"DUEL_ENDING_KNOCK_OUT":   1,
+		"DUEL_ENDING_KNOCKOUT":    1,
 		"DUEL_ENDING_TIME_OUT":    2,
 		"DUEL_ENDING_SURRENDER":   3,
 		"DUEL_ENDING_FORFEIT":     4,
@@ -1580,11 +1580,11 @@ const file_matchd_v1_duel_proto_rawDesc = "" +
 	"\x1aDUEL_WINDOW_OPPONENT_FIRST\x10\x01\x12\x16\n" +
 	"\x12DUEL_WINDOW_NARROW\x10\x02\x12\x15\n" +
 	"\x11DUEL_WINDOW_SHORT\x10\x03\x12\x14\n" +
-	"\x10DUEL_WINDOW_LONG\x10\x04*\x92\x01\n" +
+	"\x10DUEL_WINDOW_LONG\x10\x04*\x91\x01\n" +
 	"\n" +
 	"DuelEnding\x12\x1b\n" +
-	"\x17DUEL_ENDING_UNSPECIFIED\x10\x00\x12\x19\n" +
-	"\x15DUEL_ENDING_KNOCK_OUT\x10\x01\x12\x18\n" +
+	"\x17DUEL_ENDING_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14DUEL_ENDING_KNOCKOUT\x10\x01\x12\x18\n" +
 	"\x14DUEL_ENDING_TIME_OUT\x10\x02\x12\x19\n" +
 	"\x15DUEL_ENDING_SURRENDER\x10\x03\x12\x17\n" +
 	"\x13DUEL_ENDING_FORFEIT\x10\x04B:Z8github.com/matchd/matchd/proto/matchd/v1;matchdv1b\x06proto3"

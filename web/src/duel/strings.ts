@@ -57,7 +57,7 @@ export const t = strings(
     frames: (count: number) => `${count} frames`,
     endings: {
       [DuelEnding.UNSPECIFIED]: "",
-      [DuelEnding.KNOCK_OUT]: "K.O.",
+      [DuelEnding.KNOCKOUT]: "K.O.",
       [DuelEnding.TIME_OUT]: "Time",
       [DuelEnding.SURRENDER]: "Surrender",
       [DuelEnding.FORFEIT]: "Forfeit",
@@ -123,7 +123,7 @@ export const t = strings(
     frames: (count) => `${count}프레임`,
     endings: {
       [DuelEnding.UNSPECIFIED]: "",
-      [DuelEnding.KNOCK_OUT]: "K.O.",
+      [DuelEnding.KNOCKOUT]: "K.O.",
       [DuelEnding.TIME_OUT]: "시간 종료",
       [DuelEnding.SURRENDER]: "항복",
       [DuelEnding.FORFEIT]: "기권",

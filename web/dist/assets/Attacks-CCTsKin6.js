@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-Cj5znGEa.js";import{t as n}from"./Hub-DfsjYNFQ.js";import{t as r}from"./MatchList-DnjNuK56.js";import{o as i,s as a}from"./start-B-cgKB5E.js";function o(){return t(n,{title:a.attacks,tabs:i(),children:()=>t(r,{log:e.ATTACKS,empty:a.noAttacks})})}export{o as default};

@@ -1,1 +1,0 @@
-import{_ as e,h as t,s as n}from"./index-Cj5znGEa.js";import{n as r,t as i}from"./FighterChoice-BxETdam2.js";import{t as a}from"./strings-DMwJYrYa.js";import{t as o}from"./WaysIn-2Zx4XzO0.js";function s(){return t(n,{title:e.games.duel,lead:a.duelLead,children:[t(i,{}),t(o,{game:`duel`}),t(r,{})]})}export{s as default};

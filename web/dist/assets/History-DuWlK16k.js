@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-Cj5znGEa.js";import{t as n}from"./Hub-DfsjYNFQ.js";import{t as r}from"./MatchList-DnjNuK56.js";import{i,r as a}from"./strings-DF2d2RlV.js";function o(){return t(n,{title:a.history,lead:a.historyLead,tabs:i(),children:()=>t(r,{log:e.UNSPECIFIED,empty:a.noHistory})})}export{o as default};

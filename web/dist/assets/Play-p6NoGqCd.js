@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-C_jDHxqr.js";import{h as t}from"./index-Cj5znGEa.js";function n({params:{id:n=``}}){return t(e,{id:n})}export{n as default};

@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-C_jDHxqr.js";import{h as t}from"./index-Cj5znGEa.js";function n({params:{id:n=``,key:r=``}}){return t(e,{id:n,watchKey:r})}export{n as default};
