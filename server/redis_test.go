@@ -39,7 +39,23 @@ func TestAMatchPlaysOnThroughASentinelFailover(t *testing.T) {
 		_, err := a.Profile.GetSettlement(t.Context(), &pb.GetSettlementRequest{RoomId: id})
 		return err == nil
 	}, time.Minute, 100*time.Millisecond)
-	assert.NotEqual(t, id, w.pair("battle", a, b), "the queue and its notices work on the new master")
+
+	// After many failed dials, go-redis opens no connection for up to a second, so a ticket may yet be refused.
+	rooms := make(chan string, 2)
+	for _, c := range []*client.Client{a, b} {
+		go func() {
+			ctx := w.patience()
+			id, err := c.Queue(ctx, "battle", "")
+			for ; pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_UNAVAILABLE; id, err = c.Queue(ctx, "battle", "") {
+				time.Sleep(100 * time.Millisecond)
+			}
+			assert.NoError(t, err)
+			rooms <- id
+		}()
+	}
+	rematch := <-rooms
+	assert.Equal(t, rematch, <-rooms, "the queue and its notices work on the new master")
+	assert.NotEqual(t, id, rematch)
 }
 
 func TestAServerIsUnreadyWhileRedisIsFull(t *testing.T) {

@@ -143,6 +143,7 @@ func TestOneAddressCannotFillTheServerWithStrangers(t *testing.T) {
 		for range maxStrangersPerAddress {
 			dial(t, pipe.URL, over)
 		}
+		synctest.Wait() // A dial returns before the hub has counted it.
 		_, _, err := dial(t, pipe.URL, over).Read(t.Context())
 		assert.EqualValues(t, pb.CloseCode_CLOSE_CODE_TOO_MANY_CONNECTIONS, websocket.CloseStatus(err))
 
