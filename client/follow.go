@@ -52,9 +52,6 @@ func (r *Room) welcome(welcome *pb.Welcome) {
 		r.leave(err)
 		return
 	}
-	if r.resuming || !r.entered {
-		r.unwelcomed.Add(-1)
-	}
 	if r.resuming {
 		r.resumes.Add(1)
 		r.sender = sender{}

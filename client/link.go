@@ -26,6 +26,10 @@ const (
 	firstBackoff = 100 * time.Millisecond
 	maxBackoff   = 2 * time.Second
 	redialFor    = time.Minute
+	// A server that sends a client away is up, and a room may be waiting, so the first redial comes within
+	// promptBackoff. Not so on a link younger than settledAfter, which could then spin.
+	promptBackoff = 20 * time.Millisecond
+	settledAfter  = time.Second
 	// maxMessageBytes is the most that a server lets wait for one client.
 	maxMessageBytes = 256 << 10
 )
@@ -60,13 +64,18 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, *pb.SignedIn, error
 // stayConnected serves one socket after another, and returns why there will be no more.
 func (c *Client) stayConnected(ws *websocket.Conn) error {
 	for {
+		began := time.Now()
 		err := c.serve(ws)
+		backoff := firstBackoff
+		if closed, ok := errors.AsType[*CloseError](err); ok && closed.Code == pb.CloseCode_CLOSE_CODE_GOING_AWAY && time.Since(began) >= settledAfter {
+			backoff = promptBackoff
+		}
 		c.ws.Store(nil)
 		if room := c.room.Load(); room != nil {
 			room.dropped()
 		}
 		var signedIn *pb.SignedIn
-		for backoff, giveUp := firstBackoff, time.Now().Add(redialFor); err != nil; backoff = min(2*backoff, maxBackoff) {
+		for giveUp := time.Now().Add(redialFor); err != nil; backoff = min(max(2*backoff, firstBackoff), maxBackoff) {
 			if !c.worthRedialling(err) || time.Now().After(giveUp) {
 				return err
 			}
@@ -98,11 +107,6 @@ func (c *Client) worthRedialling(err error) bool {
 	case pb.CloseCode_CLOSE_CODE_SILENT, pb.CloseCode_CLOSE_CODE_TOO_SLOW,
 		pb.CloseCode_CLOSE_CODE_TOO_MANY_CONNECTIONS, pb.CloseCode_CLOSE_CODE_GOING_AWAY:
 		return true
-	case pb.CloseCode_CLOSE_CODE_REPLACED:
-		// What took the seat may be this client's own earlier Join, at a server that has just woken. So it
-		// asks once more. A real second login that this displaces has no such doubt, or soon runs out of it.
-		room := c.room.Load()
-		return room != nil && room.unwelcomed.Swap(0) > 0
 	default:
 		return false
 	}

@@ -57,8 +57,6 @@ type Room struct {
 	result atomic.Pointer[pb.Result]
 
 	desyncs, resumes, inputs atomic.Int32
-	// unwelcomed counts the entries that were sent and brought no welcome. A stalled server may yet act on one.
-	unwelcomed atomic.Int32
 	// inside is set from a welcome to the next drop.
 	inside atomic.Bool
 
@@ -114,11 +112,7 @@ func (c *Client) enter(ctx context.Context, roomID string, handlers Handlers, en
 }
 
 // enter asks to be let in. If that cannot be sent, the next connection asks.
-func (r *Room) enter() {
-	if r.unwelcomed.Add(1); r.send(r.entry) != nil {
-		r.unwelcomed.Add(-1)
-	}
-}
+func (r *Room) enter() { _ = r.send(r.entry) }
 
 // ID is the room's id.
 func (r *Room) ID() string { return r.id }

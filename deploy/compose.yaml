@@ -8,7 +8,7 @@ x-node: &node
   depends_on:
     redis:
       condition: service_healthy
-  # Longer than --drain-timeout. A node whose rooms another can take stops in about a second.
+  # Longer than --drain-timeout. A node whose rooms another can take stops in about two seconds.
   stop_grace_period: 7m
   read_only: true
   cap_drop: [ALL]

@@ -166,7 +166,7 @@ func steadyDuel(tb testing.TB) func() {
 	}})
 	require.NoError(tb, err)
 	for seat := range 2 {
-		_, err := r.Join(seat, nullLink{})
+		_, err := r.Join(seat, nullLink{}, nil)
 		require.NoError(tb, err)
 	}
 	r.keepDeadlines(0)

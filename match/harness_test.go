@@ -90,7 +90,10 @@ func (b *bench) playRecord(game lockstep.Game, record Record) (*Room, []*link) {
 func (b *bench) join(r *Room, seat int) *link {
 	l := &link{}
 	var err error
-	l.member, err = r.Join(seat, l)
+	l.member, err = r.Join(seat, l, nil)
+	if taken, ok := errors.AsType[*TakenError](err); ok {
+		l.member, err = r.Join(seat, l, taken.Holder)
+	}
 	require.NoError(b.t, err)
 	return l
 }

@@ -73,7 +73,7 @@ func BenchmarkRoundsEndingTogether(b *testing.B) {
 			require.NoError(b, err)
 			room.Store(r)
 			for seat := range 2 {
-				_, err := r.Join(seat, countingLink{private: &prompts})
+				_, err := r.Join(seat, countingLink{private: &prompts}, nil)
 				require.NoError(b, err)
 			}
 		}

@@ -22,8 +22,14 @@ type seat struct {
 	quietUntilTick uint32
 }
 
-// Join puts a link in a seat, and welcomes it. A link that held the seat is closed as replaced.
-func (r *Room) Join(seat int, link Link) (*Member, error) {
+// A TakenError refuses a Join that did not name the seat's holder.
+type TakenError struct{ Holder *Member }
+
+func (*TakenError) Error() string { return "another link holds the seat" }
+
+// Join puts a link in a seat, and welcomes it. The seat must be empty or held by replaces, whose link is
+// closed as replaced.
+func (r *Room) Join(seat int, link Link, replaces *Member) (*Member, error) {
 	m := &Member{room: r, link: link, audience: lockstep.Audience(seat)}
 	err := errEnded()
 	r.locked(func(now time.Duration) {
@@ -34,6 +40,10 @@ func (r *Room) Join(seat int, link Link) (*Member, error) {
 			return
 		}
 		s := &r.seats[seat]
+		if s.member != nil && s.member != replaces {
+			err = &TakenError{s.member}
+			return
+		}
 		if s.member != nil {
 			s.member.link.Close(pb.CloseCode_CLOSE_CODE_REPLACED, "another connection of this account took the seat")
 		}
@@ -44,6 +54,10 @@ func (r *Room) Join(seat int, link Link) (*Member, error) {
 		r.run.Reconnect(seat)
 		r.welcome(seat, now)
 		r.announce(now)
+		if r.began && !r.gathered && r.live() { // The countdown need not wait for the room's next wake.
+			r.keepDeadlines(now)
+			r.updatePhase(now)
+		}
 	})
 	if err != nil {
 		return nil, err

@@ -108,7 +108,7 @@ func TestARoomThatNobodyJoinsIsReclaimed(t *testing.T) {
 		pass(joinTimeout + time.Second)
 		assert.Nil(t, b.Room(r.id()))
 		assert.Equal(t, pb.Outcome_OUTCOME_NO_SHOW, b.store.of(r).Result.GetOutcome())
-		_, err := r.Join(0, &link{})
+		_, err := r.Join(0, &link{}, nil)
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ROOM_ENDED, err)
 		_, err = r.Watch(&link{})
 		requireCode(t, pb.ErrorCode_ERROR_CODE_ROOM_ENDED, err)

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"context"
-	"net"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/matchd/matchd/client"
 	"github.com/matchd/matchd/internal/store"
+	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
 func TestAnAdoptionThatTheStoreCutsShortIsFinishedThoughTheOldOwnerComesBack(t *testing.T) {
@@ -40,31 +39,79 @@ func TestAnAdoptionThatTheStoreCutsShortIsFinishedThoughTheOldOwnerComesBack(t *
 	})
 }
 
-func TestAPlayerKeepsTheirSeatWhenAStalledNodeActsOnTheirOldJoin(t *testing.T) {
-	inFleet(t, make([]Config, 2), func(t *testing.T, f *fleet) {
-		a, b := f.guest(), f.guest()
-		id := f.nodes[0].invite("duel", a, b)
-		f.nodes[0].join(b, id, client.Handlers{})
-		owner := f.owner(id)
-
-		// The player's first connection is to the other node, and the rest are to the owner.
-		var first atomic.Pointer[net.Conn]
-		dial := func(ctx context.Context, network, address string) (net.Conn, error) {
-			if first.Load() != nil {
-				return f.nodes[owner].dial(ctx, network, address)
+func TestARoomThatIsStoredIsPlayedWhateverThenBefallsItsOpening(t *testing.T) {
+	for name, befall := range map[string]func(*world){
+		"a drain": func(w *world) { w.node.Drain() },
+		"an outage": func(w *world) {
+			w.link.down.Store(true)
+			time.AfterFunc(1200*time.Millisecond, func() { w.link.down.Store(false) })
+		},
+	} {
+		inFleet(t, make([]Config, 2), func(t *testing.T, f *fleet) {
+			f.play("duel") // So that the next room is sent to the other node.
+			pass(2 * time.Second)
+			var struck atomic.Int32
+			for i, stall := range f.stalls {
+				if f.nodes[i].metric("matchd_rooms") == 0 {
+					stall.written.Store(new(func(key store.Key) {
+						if key.Kind == "room" && struck.Add(1) == 1 {
+							befall(f.nodes[i])
+						}
+					}))
+				}
 			}
-			conn, err := f.nodes[1-owner].dial(ctx, network, address)
-			first.Store(&conn)
-			return conn, err
-		}
-		player := f.nodes[0].connect(client.Options{Token: a.Token(), HTTPClient: httpOver(dial)})
-		f.stalls[1-owner].stall(time.Second)
-		time.AfterFunc(200*time.Millisecond, func() { _ = (*first.Load()).Close() })
-		room := f.nodes[0].join(player, id, client.Handlers{})
-		pass(3 * time.Second)
+			room := f.play("duel")
+			pass(5 * time.Second)
+			require.Positive(t, struck.Load(), name)
+			tick, _, _, _ := room.seen()
+			assert.Positive(t, tick, name)
+		})
+	}
+}
 
-		assert.Equal(t, 1, room.Stats().Resumes, "the old Join took the seat, and the client took it back")
+func TestARoomWhoseWriteIsInDoubtKeepsItsPlayersAndIsPlayed(t *testing.T) {
+	inFleet(t, make([]Config, 1), func(t *testing.T, f *fleet) {
+		w, a := f.nodes[0], f.guest()
+		f.stalls[0].loseReply.Store(new(func(key store.Key) bool {
+			if key.Kind == "room" {
+				f.stalls[0].loseReply.Store(nil)
+				w.link.down.Store(true)
+			}
+			return key.Kind == "room"
+		}))
+		_, err := a.Lobby.PlayBot(t.Context(), &pb.PlayBotRequest{Game: "duel", Bot: "strong"})
+		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAVAILABLE, err)
+		w.link.down.Store(false)
+		live, err := a.Lobby.GetLiveRoom(t.Context(), &pb.GetLiveRoomRequest{})
+		require.NoError(t, err)
+		room := w.join(a, live.GetRoomId(), client.Handlers{})
+		pass(time.Second)
 		require.NoError(t, room.Surrender())
-		assert.True(t, f.nodes[0].result(room).GetSeats()[1].GetWon())
+		assert.True(t, w.result(room).GetSeats()[1].GetWon())
+	})
+}
+
+func TestAHandOverPausesARoomForLittleMoreThanItsWrites(t *testing.T) {
+	const write = 30 * time.Millisecond
+	inFleet(t, make([]Config, 3), func(t *testing.T, f *fleet) {
+		var rooms []followed
+		for range 6 {
+			rooms = append(rooms, f.play("duel"))
+		}
+		for _, stall := range f.stalls {
+			stall.written.Store(new(func(store.Key) { time.Sleep(write) }))
+		}
+		for _, w := range f.nodes {
+			pass(4 * time.Second)
+			w.Drain(w.patience())
+			w.stop()
+			w.start()
+		}
+		for _, room := range rooms {
+			_, lost, generation, wait := room.seen()
+			assert.Zero(t, lost)
+			assert.Greater(t, generation, 1)
+			assert.Less(t, wait, 6*write, "four writes, a tick, and a checkpoint that may be in the way")
+		}
 	})
 }

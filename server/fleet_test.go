@@ -120,6 +120,9 @@ type stallingStore struct {
 	heeding atomic.Bool
 	// written is called after each write, with its first key or, for a set, its name as the kind.
 	written atomic.Pointer[func(store.Key)]
+	// loseReply says whether a write that took effect is reported as failed, and mute drops notifications.
+	loseReply atomic.Pointer[func(store.Key) bool]
+	mute      atomic.Bool
 }
 
 func (s *stallingStore) stall(d time.Duration) { s.until.Store(new(time.Now().Add(d))) }
@@ -147,7 +150,17 @@ func (s *stallingStore) Write(ctx context.Context, writes ...store.Write) []stor
 	if after := s.written.Load(); after != nil && len(writes) > 0 {
 		(*after)(writes[0].Key)
 	}
+	if lose := s.loseReply.Load(); lose != nil && len(writes) > 0 && (*lose)(writes[0].Key) {
+		written[0] = store.Written{Err: errLinkDown}
+	}
 	return written
+}
+
+func (s *stallingStore) Publish(ctx context.Context, topic string, payload []byte) error {
+	if s.mute.Load() {
+		return nil
+	}
+	return s.Store.Publish(ctx, topic, payload)
 }
 
 func (s *stallingStore) Add(ctx context.Context, set string, members ...store.Member) error {

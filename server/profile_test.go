@@ -176,7 +176,7 @@ func TestARecoveryCodeOpensTheAccountUntilItIsDeleted(t *testing.T) {
 		roomID := w.settlementOf(ada, answer(bo.Modes.Attack(ctx, attack))).GetRoomId()
 		answer(phone.Auth.DeleteAccount(ctx, &pb.DeleteAccountRequest{}))
 		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED, refusalOf(ada.Profile.GetProfile(ctx, &pb.GetProfileRequest{})))
-		requireCode(t, pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED, refusalOf(ada.Queue(ctx, "duel", "")))
+		require.ErrorContains(t, refusalOf(ada.Queue(ctx, "duel", "")), "deleted")
 		_, err := client.Connect(ctx, pipe.URL, client.Options{Token: ada.Token(), HTTPClient: w.http})
 		require.ErrorContains(t, err, "deleted")
 		requireCode(t, pb.ErrorCode_ERROR_CODE_NOT_FOUND, recovers(code))

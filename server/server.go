@@ -203,7 +203,7 @@ func (s *Server) Serve(listener net.Listener) error {
 }
 
 // Drain turns the server unready, hands its rooms to other nodes, and lets those that none can run play
-// out here. It returns when no room is left or ctx ends, and at once if there is no other node.
+// out here. It returns 1.5 s after the last has gone or when ctx ends, and at once if there is no other node.
 func (s *Server) Drain(ctx context.Context) {
 	s.node.Drain()
 	s.node.Drained(ctx)

@@ -5,6 +5,9 @@ import (
 
 	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
+	"github.com/matchd/matchd/internal/refusal"
+	"github.com/matchd/matchd/lobby/notice"
+	"github.com/matchd/matchd/lobby/profile"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
@@ -75,5 +78,9 @@ func (h *handlers) DeleteAccount(ctx context.Context, _ *pb.DeleteAccountRequest
 		return nil, err
 	}
 	callerOf(ctx).profile = nil // So that the reply renews no token.
-	return &pb.DeleteAccountResponse{}, h.Accounts.Delete(ctx, p)
+	if err := h.Accounts.Delete(ctx, p); err != nil {
+		return nil, err
+	}
+	notice.Send(ctx, h.Notices, p.GetPlayer().GetId(), refusal.Message(profile.ErrDeleted, 0, h.Log))
+	return &pb.DeleteAccountResponse{}, nil
 }

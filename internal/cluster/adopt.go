@@ -39,8 +39,8 @@ func (n *Node) watchNodes(ctx context.Context) {
 	})
 }
 
-// finishClaims runs each room that an adoption which failed has left in this node's name. If the old
-// owner had only stalled, it is no longer dead, and no take-over would come back to the room.
+// finishClaims runs each room that an opening or an adoption which failed has left in this node's name.
+// If the old owner had only stalled, it is no longer dead, and no take-over would come back to the room.
 func (n *Node) finishClaims(ctx context.Context) {
 	n.claims.Range(func(id, from any) bool {
 		err := n.adopt(ctx, from.(string), id.(string), func(*pb.Room) bool { return false })
@@ -86,14 +86,14 @@ func fallsTo(nodes []*Peer, room *pb.Room, id string) bool {
 // adopt does what another node left undone for one room, if the room is wanted. The room stays in that
 // node's pending set until it runs here, so a failure part of the way is tried again.
 func (n *Node) adopt(ctx context.Context, from, id string, wanted func(*pb.Room) bool) (err error) {
-	if _, busy := n.starting.LoadOrStore(id, nil); busy {
+	if !n.starting.begin(id) {
 		return errStarting
 	}
 	defer func() {
 		if err == nil {
 			n.claims.Delete(id)
 		}
-		n.starting.Delete(id)
+		n.starting.end(id)
 	}()
 	here := n.host.Room(id) // Before the record, which then shows the result of a room that has just gone.
 	record, version, err := n.rooms.Get(ctx, id)
@@ -146,13 +146,8 @@ var errStarting = errors.New("the room is already being started here")
 func (n *Node) adoptUntilDone(from, id string, wanted func(*pb.Room) bool) error {
 	for {
 		err := n.adopt(n.ctx, from, id, wanted)
-		if err == nil {
-			return nil
-		}
-		select {
-		case <-n.ctx.Done():
+		if err == nil || !sleep(n.ctx, lookEvery) {
 			return err
-		case <-time.After(lookEvery):
 		}
 	}
 }

@@ -17,6 +17,9 @@ const (
 	maxMoving = 32
 	// drainPoll is how often a draining node looks for rooms to hand over, and whether any are left.
 	drainPoll = 50 * time.Millisecond
+	// drainLinger lets a load balancer find the node unready, and the players of the last room to leave
+	// get back into it, before the node hangs up on them. It is well within their countdown.
+	drainLinger = 1500 * time.Millisecond
 )
 
 // Drain makes the node refuse rooms for good, and hand over each that another node can run. The rest
@@ -32,17 +35,19 @@ func (n *Node) Drain() {
 // Drained waits until a draining node has no rooms, or ctx ends. A node with no others does not wait:
 // it stores its rooms as it stops, and takes them up again when it starts.
 func (n *Node) Drained(ctx context.Context) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
 	select {
 	case <-n.drainAnnounced:
 	case <-ctx.Done():
 	}
-	every(ctx, drainPoll, func() {
-		if len(n.reachablePeers()) == 0 || len(n.host.Rooms()) == 0 && n.moving.Load() == 0 {
-			done()
+	for len(n.reachablePeers()) > 0 {
+		if len(n.host.Rooms()) == 0 && n.leaving.empty() && n.starting.empty() {
+			sleep(ctx, drainLinger)
+			return
 		}
-	})
+		if !sleep(ctx, drainPoll) {
+			return
+		}
+	}
 }
 
 func (n *Node) keepDraining(ctx context.Context) {
@@ -72,15 +77,17 @@ func (n *Node) keepDraining(ctx context.Context) {
 
 // move stores a room where it stands, and has another node take it up. If none does, it plays on here.
 func (n *Node) move(ctx context.Context, live *match.Room) {
-	n.moving.Add(1)
-	defer n.moving.Add(-1)
+	room := live.Spec().Room
+	if !n.leaving.begin(room.GetId()) {
+		return
+	}
+	defer n.leaving.end(room.GetId())
 	live.Suspend()
 	select {
 	case <-live.Gone():
 	case <-ctx.Done():
 		return
 	}
-	room := live.Spec().Room
 	n.setOwnership(room.GetId(), nil)
 	for _, heir := range n.heirs(room) {
 		err := n.send(ctx, heir, room, func(ctx context.Context) error {

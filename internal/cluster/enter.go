@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"errors"
 
+	"github.com/matchd/matchd/internal/nodelink"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/seating"
 	"github.com/matchd/matchd/match"
@@ -25,12 +26,29 @@ type way struct {
 	watchKey string
 }
 
+func wayTo(room *match.Room) way {
+	return way{here: room, room: room.Spec().Room, watchKey: room.Spec().WatchKey}
+}
+
+// roomHere returns a room that runs here, or nil. It waits out a hand-over, after which the room's
+// record names its next owner.
+func (n *Node) roomHere(ctx context.Context, id string) *match.Room {
+	n.leaving.await(ctx, id)
+	return n.host.Room(id)
+}
+
+// awaitStart returns a room that was about to run here, or nil.
+func (n *Node) awaitStart(ctx context.Context, id string) *match.Room {
+	n.starting.await(ctx, id)
+	return n.host.Room(id)
+}
+
 func (n *Node) find(ctx context.Context, id string, insider Insider) (way, error) {
 	if n.cutOff.Load() {
 		return way{}, pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "this server has lost its store")
 	}
-	if room := n.host.Room(id); room != nil {
-		return way{here: room, room: room.Spec().Room, watchKey: room.Spec().WatchKey}, nil
+	if room := n.roomHere(ctx, id); room != nil {
+		return wayTo(room), nil
 	}
 	record, err := n.Lookup(ctx, id)
 	if err != nil {
@@ -38,6 +56,11 @@ func (n *Node) find(ctx context.Context, id string, insider Insider) (way, error
 	}
 	if record == nil {
 		return way{}, errNoRoom(id)
+	}
+	if record.GetOwner() == n.id {
+		if room := n.awaitStart(ctx, id); room != nil {
+			return wayTo(room), nil
+		}
 	}
 	// A room with a delay stays open to spectators until their picture has reached its end.
 	if !endedFor(record, insider) {
@@ -64,32 +87,69 @@ func errNotSeated() error {
 }
 
 // Join takes a player's seat, wherever the room runs. Leave is called first, once it looks possible.
-func (n *Node) Join(ctx context.Context, roomID, playerID string, link match.Link, leave func()) (Member, error) {
-	w, err := n.find(ctx, roomID, seatedAs(playerID))
-	if errors.Is(err, store.ErrUnavailable) {
-		// Rounds play on without the store, so a player who drops must be able to get back to theirs.
-		leave()
-		for _, peer := range n.reachablePeers() {
-			if proxy, err := n.links.Join(ctx, peer.GetUrl(), roomID, playerID, link); err == nil {
-				return proxy, nil
-			}
+func (n *Node) Join(ctx context.Context, roomID, playerID string, player nodelink.Player, leave func()) (Member, error) {
+	var (
+		tried   way
+		refused error
+	)
+	for {
+		w, err := n.find(ctx, roomID, seatedAs(playerID))
+		switch {
+		case errors.Is(err, store.ErrUnavailable):
+			leave()
+			return n.joinWithoutStore(ctx, roomID, playerID, player, err)
+		case err != nil:
+			return nil, err
+		case w.here == tried.here && w.url == tried.url:
+			return nil, refused
 		}
+		seat := seating.SeatOf(w.room, playerID)
+		if seat < 0 {
+			return nil, errNotSeated()
+		}
+		var m Member
+		if leave(); w.here != nil {
+			m, err = takeSeat(ctx, w.here, seat, player)
+		} else {
+			m, err = member(n.links.Join(ctx, w.url, roomID, playerID, player))
+		}
+		if pb.CodeOf(err) != pb.ErrorCode_ERROR_CODE_UNAVAILABLE {
+			return m, err
+		}
+		tried, refused = w, err // The room may have just moved, and is then followed at once.
 	}
-	if err != nil {
-		return nil, err
-	}
-	seat := seating.SeatOf(w.room, playerID)
-	if seat < 0 {
-		return nil, errNotSeated()
-	}
-	if leave(); w.here != nil {
-		return member(w.here.Join(seat, link))
-	}
-	return member(n.links.Join(ctx, w.url, roomID, playerID, link))
 }
 
-// Watch adds a spectator, wherever the room runs. Leave is called first, once it looks possible.
-func (n *Node) Watch(ctx context.Context, watch *pb.Watch, link match.Link, leave func()) (Member, error) {
+// joinWithoutStore asks each node in turn. Rounds play on without the store, so a player who drops must
+// be able to get back to theirs.
+func (n *Node) joinWithoutStore(ctx context.Context, roomID, playerID string, player nodelink.Player, cause error) (Member, error) {
+	for _, peer := range n.reachablePeers() {
+		if proxy, err := n.links.Join(ctx, peer.GetUrl(), roomID, playerID, player); err == nil {
+			return proxy, nil
+		}
+	}
+	return nil, cause
+}
+
+// takeSeat replaces a seat's holder only for a player who answers after that holder was seen. So a Join
+// that a stall has held up never beats the one that its sender made on a new connection.
+func takeSeat(ctx context.Context, room *match.Room, seat int, player nodelink.Player) (Member, error) {
+	var holder *match.Member
+	for {
+		m, err := room.Join(seat, player, holder)
+		taken, ok := errors.AsType[*match.TakenError](err)
+		if !ok {
+			return member(m, err)
+		}
+		if err := player.Confirm(ctx); err != nil {
+			return nil, err
+		}
+		holder = taken.Holder
+	}
+}
+
+// Watch adds a spectator, wherever the room runs.
+func (n *Node) Watch(ctx context.Context, watch *pb.Watch, link match.Link) (Member, error) {
 	w, err := n.find(ctx, watch.GetRoomId(), outsider)
 	if err != nil {
 		return nil, err
@@ -97,7 +157,7 @@ func (n *Node) Watch(ctx context.Context, watch *pb.Watch, link match.Link, leav
 	if w.watchKey != "" && subtle.ConstantTimeCompare([]byte(watch.GetWatchKey()), []byte(w.watchKey)) != 1 {
 		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_REFUSED, "this room is private: ask its player for the watch key")
 	}
-	if leave(); w.here != nil {
+	if w.here != nil {
 		return member(w.here.Watch(link))
 	}
 	return member(n.relays.Watch(w.url, watch.GetRoomId(), link))
@@ -119,5 +179,5 @@ func (n *Node) spectators(roomID string) (count uint32) {
 	for _, peer := range *n.peers.Load() {
 		count += peer.GetSpectators()[roomID]
 	}
-	return count + n.relays.Spectators()[roomID]
+	return count + n.relays.SpectatorsOf(roomID)
 }

@@ -23,11 +23,8 @@ const (
 func (n *Node) lease() *records.Lease {
 	rooms := n.host.Rooms()
 	lease := &records.Lease{
-		Url: n.url, Rooms: uint32(len(rooms)), Load: uint32(n.host.Load()),
+		Url: n.url, Games: n.editions, Rooms: uint32(len(rooms)), Load: uint32(n.host.Load()),
 		Draining: n.draining.Load(), Full: n.host.Admit() != nil, Spectators: n.relays.Spectators(),
-	}
-	for _, game := range n.games.Described() {
-		lease.Games = append(lease.Games, edition(game.GetName(), game.GetRulesVersion(), game.GetContentHash()))
 	}
 	for _, room := range rooms {
 		if count := room.Spectators(); count > 0 {

@@ -53,6 +53,7 @@ type Node struct {
 	rooms     store.Table[*records.Room]
 	leases    store.Table[*records.Lease]
 	games     *registry.Games
+	editions  []string
 	host      *match.Host
 	links     *nodelink.Links
 	relays    *nodelink.Relays
@@ -66,20 +67,21 @@ type Node struct {
 	ended   chan struct{}
 
 	peers atomic.Pointer[[]*Peer]
-	// starting holds the ids of the rooms that are being created, taken up or discarded here.
-	starting sync.Map
-	// claims maps the id of each room whose adoption was cut short to the node that it was being taken from.
+	// starting is the rooms that are being created or taken up here, and leaving those being handed over.
+	starting, leaving transit
+	// claims maps the id of each room whose opening or adoption was cut short to the node that it came from.
 	claims sync.Map
 	// renewing is whether the last renewal of the lease worked. CutOff is set while only other nodes' do.
 	renewing, cutOff atomic.Bool
 
 	draining                   atomic.Bool
 	drainBegun, drainAnnounced chan struct{}
-	moving                     atomic.Int32
 
 	mu        sync.Mutex
 	owned     map[string]*ownership
 	unsettled []*records.Room
+	// opening counts the new rooms that are being stored. They count towards maxRooms.
+	opening, maxRooms int
 }
 
 // An ownership is what this node last wrote of a room. After the room opens, only Save touches it.
@@ -95,8 +97,11 @@ func New(s store.Store, games *registry.Games, links *nodelink.Links, url string
 		id: strings.ToLower(rand.Text()[:8]), url: url, store: s, games: games, links: links, log: host.Log,
 		rooms:  store.Table[*records.Room]{Records: s, Kind: "room", Format: 1, Retention: store.Keep[*records.Room](retention)},
 		leases: store.Table[*records.Lease]{Records: s, Kind: "lease", Format: 1, Retention: store.Keep[*records.Lease](leaseLife)},
-		owned:  map[string]*ownership{}, ended: make(chan struct{}, 1),
+		owned:  map[string]*ownership{}, ended: make(chan struct{}, 1), maxRooms: host.MaxRooms,
 		drainBegun: make(chan struct{}), drainAnnounced: make(chan struct{}),
+	}
+	for _, game := range games.Described() {
+		n.editions = append(n.editions, edition(game.GetName(), game.GetRulesVersion(), game.GetContentHash()))
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	n.peers.Store(&[]*Peer{})
@@ -185,6 +190,16 @@ func every(ctx context.Context, interval time.Duration, f func()) {
 		case <-ctx.Done():
 		case <-ticker.C:
 		}
+	}
+}
+
+// sleep is false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
 	}
 }
 

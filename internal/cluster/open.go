@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -58,51 +59,91 @@ func (n *Node) Open(ctx context.Context, request seating.Request) error {
 	if err = refused; err == nil {
 		err = n.create(ctx, record)
 	}
-	if err != nil && n.runsElsewhere(ctx, record) {
-		return nil
+	if err != nil {
+		return n.openedAnyway(ctx, record, err)
 	}
-	return err
+	return nil
 }
 
-// runsElsewhere reports that a room which seemed not to open did: the peer that was asked was only
-// slow, or this node stalled for so long that another took the room up.
-func (n *Node) runsElsewhere(ctx context.Context, record *records.Room) bool {
+// openedAnyway returns nil if a room that seemed not to open is stored: the peer that was asked was only
+// slow, or a write took effect unseen. Otherwise it returns why the room failed.
+func (n *Node) openedAnyway(ctx context.Context, record *records.Room, failure error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 	defer cancel()
-	stored, _ := n.Lookup(ctx, record.GetRoom().GetId())
-	return stored != nil && stored.GetOwner() != n.id && proto.Equal(stored.GetRoom(), record.GetRoom())
+	switch stored, err := n.Lookup(ctx, record.GetRoom().GetId()); {
+	case err != nil:
+		return fmt.Errorf("%w: %w", seating.ErrInDoubt, failure)
+	case proto.Equal(stored.GetRoom(), record.GetRoom()):
+		return nil
+	}
+	return failure
 }
 
-// create stores a new room as this node's, and starts it. Of two nodes that try, one succeeds.
+// create stores a new room as this node's, and starts it. Of two nodes that try, one succeeds. Players
+// can hear of a room as soon as it is stored, so from then on it is never taken back: whatever fails,
+// finishClaims runs it.
 func (n *Node) create(ctx context.Context, record *records.Room) error {
 	room := record.GetRoom()
 	game, err := n.games.Find(room.GetGame())
 	if err != nil {
 		return err
 	}
-	if _, busy := n.starting.LoadOrStore(room.GetId(), nil); busy {
+	if !n.starting.begin(room.GetId()) {
 		return errStarting
 	}
-	defer n.starting.Delete(room.GetId())
-	begun, pending := time.Now(), store.Member{ID: room.GetId()}
-	if err := n.store.Add(ctx, pendingSet(n.id), pending); err != nil {
+	defer n.starting.end(room.GetId())
+	if err := n.reserve(); err != nil {
 		return err
 	}
+	defer n.unreserve()
+
+	begun, pending := time.Now(), store.Member{ID: room.GetId()}
 	record.Owner = n.id
-	version, err := n.write(ctx, record, store.Absent)
-	if err == nil && time.Since(begun) > renewEvery {
+	var version store.Version
+	if err = n.store.Add(ctx, pendingSet(n.id), pending); err == nil {
+		version, err = n.write(ctx, record, store.Absent)
+	}
+	if err != nil {
+		n.claims.Store(room.GetId(), n.id)
+		return err
+	}
+	if time.Since(begun) > renewEvery {
 		// In a stall, another node may have found no record and struck the room off, so none would adopt it.
 		err = n.store.Add(ctx, pendingSet(n.id), pending)
 	}
-	if err == nil {
-		err = n.run(ctx, game, proto.CloneOf(record), version)
-	}
-	if err != nil {
-		n.queueSettling(record) // The record may exist. Settling deletes it, whenever the store allows.
-		return err
+	if err != nil || n.run(ctx, game, proto.CloneOf(record), version) != nil {
+		n.claims.Store(room.GetId(), n.id)
 	}
 	n.log.Debug("room opened", zap.String("room", room.GetId()), zap.String("game", room.GetGame()))
 	return nil
+}
+
+// reserve holds a place for a new room, since the limit cannot refuse one that is stored.
+func (n *Node) reserve() error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if len(n.owned)+n.opening >= n.maxRooms {
+		return pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "the server is at its limit of %d rooms", n.maxRooms)
+	}
+	n.opening++
+	return nil
+}
+
+func (n *Node) unreserve() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.opening--
+}
+
+// checkStart finds a set-up that the game refuses, before anything is stored.
+func checkStart(game lockstep.Game, record *records.Room) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the game panicked as it started: %v", cause)
+		}
+	}()
+	_, err = game.Start(liveRecord(record).Setup)
+	return err
 }
 
 func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.Room, error) {
@@ -136,7 +177,7 @@ func (n *Node) newRecord(game lockstep.Game, request seating.Request) (*records.
 		record.Setup.Seats = append(record.Setup.Seats, setup)
 		record.Stakes = append(record.Stakes, cmp.Or(entrant.GetStake(), &records.Stake{}))
 	}
-	return record, nil
+	return record, checkStart(game, record)
 }
 
 // run starts a room whose record this node has just written.

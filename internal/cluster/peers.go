@@ -40,6 +40,11 @@ func (p *Peer) canRun(room *pb.Room) bool {
 	return !p.GetDraining() && slices.Contains(p.GetGames(), edition(room.GetGame(), room.GetRulesVersion(), room.GetContentHash()))
 }
 
+// canRun is whether this node would take a room over.
+func (n *Node) canRun(room *pb.Room) bool {
+	return (&Peer{Lease: &records.Lease{Draining: n.draining.Load(), Games: n.editions}}).canRun(room)
+}
+
 func (p *Peer) load() int64 { return int64(p.GetLoad()) + p.sent.Load() }
 
 // look reads every other node's lease, and returns the nodes whose lease is gone.

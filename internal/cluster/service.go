@@ -34,8 +34,7 @@ func (n *Node) serveLink(conn *socket.Conn, roomID, playerID string) {
 		return
 	}
 	defer m.Leave()
-	// The welcome may be waiting for the store, and the other node waits to hear that there is no refusal.
-	conn.SendMessage(&pb.ServerMessage{Kind: &pb.ServerMessage_Heartbeat{Heartbeat: &pb.Heartbeat{}}})
+	conn.SendMessage(nodelink.Admitted())
 	for message := (&pb.ClientMessage{}); conn.Read(message) == nil; {
 		if err := m.Handle(message); err != nil {
 			conn.SendMessage(refusal.Message(err, message.GetRequestId(), n.log))
@@ -44,7 +43,10 @@ func (n *Node) serveLink(conn *socket.Conn, roomID, playerID string) {
 }
 
 func (n *Node) enterHere(roomID, playerID string, conn *socket.Conn) (Member, error) {
-	room := n.host.Room(roomID)
+	room := n.roomHere(n.ctx, roomID)
+	if room == nil {
+		room = n.awaitStart(n.ctx, roomID)
+	}
 	if room == nil || n.cutOff.Load() {
 		return nil, errBetweenOwners()
 	}
@@ -55,7 +57,7 @@ func (n *Node) enterHere(roomID, playerID string, conn *socket.Conn) (Member, er
 	if seat < 0 {
 		return nil, errNotSeated()
 	}
-	return member(room.Join(seat, conn))
+	return takeSeat(n.ctx, room, seat, conn)
 }
 
 type service struct{ n *Node }
@@ -64,7 +66,7 @@ func (s service) OpenRoom(ctx context.Context, request *records.OpenRoomRequest)
 	if err := s.n.host.Admit(); err != nil {
 		return nil, err
 	}
-	if !s.n.Nodes()[0].canRun(request.GetRoom().GetRoom()) {
+	if !s.n.canRun(request.GetRoom().GetRoom()) {
 		return nil, pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "this node has other rules or content")
 	}
 	return &records.OpenRoomResponse{}, s.n.create(ctx, request.GetRoom())
@@ -74,7 +76,7 @@ func (s service) TakeRoom(ctx context.Context, request *records.TakeRoomRequest)
 	var refused error
 	// Once begun, this must not stop for a caller that has given up: the room would have an idle owner.
 	err := s.n.adoptUntilDone(request.GetOwner(), request.GetRoomId(), func(room *pb.Room) bool {
-		if ctx.Err() != nil || !s.n.Nodes()[0].canRun(room) {
+		if ctx.Err() != nil || !s.n.canRun(room) {
 			refused = pb.Errorf(pb.ErrorCode_ERROR_CODE_UNAVAILABLE, "this node is draining, or has other rules or content")
 		}
 		return refused == nil

@@ -8,8 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/matchd/matchd/internal/records"
-	"github.com/matchd/matchd/internal/store"
-	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
 const (
@@ -18,7 +16,7 @@ const (
 	maxSettling = 16
 )
 
-// queueSettling takes a room that has its result stored or, with no result, one that failed to open.
+// queueSettling takes a room that has its result stored.
 // The queue needs no bound of its own: while the store fails, no room opens.
 func (n *Node) queueSettling(record *records.Room) {
 	n.mu.Lock()
@@ -38,10 +36,7 @@ func (n *Node) settleResults(ctx context.Context) {
 		case <-n.ended:
 		}
 		if n.settleAll(ctx) != nil {
-			select {
-			case <-ctx.Done():
-			case <-time.After(settleRetry):
-			}
+			sleep(ctx, settleRetry)
 		}
 	}
 }
@@ -70,9 +65,6 @@ func (n *Node) settleAll(ctx context.Context) error {
 // settle applies a room's result, and only then takes the room off its owner's pending set.
 func (n *Node) settle(ctx context.Context, owner string, record *records.Room) error {
 	room, result := record.GetRoom(), record.GetResult()
-	if result == nil {
-		return n.discard(ctx, room)
-	}
 	if err := n.hooks.Settle(ctx, record); err != nil {
 		return err
 	}
@@ -91,32 +83,4 @@ func (n *Node) settle(ctx context.Context, owner string, record *records.Room) e
 	n.log.Debug("room ended", zap.String("room", room.GetId()), zap.String("game", room.GetGame()),
 		zap.Stringer("outcome", result.GetOutcome()), zap.Uint32("ticks", result.GetTicks()), zap.String("reason", result.GetReason()))
 	return nil
-}
-
-// discard undoes an opening that failed here. The room's id may be in use all the same: by a node that
-// took the room up, or by a later try.
-func (n *Node) discard(ctx context.Context, room *pb.Room) error {
-	id := room.GetId()
-	if _, busy := n.starting.LoadOrStore(id, nil); busy {
-		return errStarting
-	}
-	defer n.starting.Delete(id)
-	if n.host.Room(id) != nil {
-		return nil
-	}
-	inUse := false
-	stored, err := n.rooms.Update(ctx, id, func(stored *records.Room) (store.Action, error) {
-		ours := stored.GetOwner() == n.id && stored.GetGeneration() == 1 && stored.GetCheckpoint() == nil && stored.GetResult() == nil
-		if inUse = stored.GetRoom() != nil && !ours; inUse {
-			return store.Leave, nil
-		}
-		return store.Delete, nil
-	})
-	if err == nil && !inUse {
-		err = n.store.Remove(ctx, listedSet, listing(room))
-	}
-	if err != nil || inUse && stored.GetOwner() == n.id {
-		return err
-	}
-	return n.store.Remove(ctx, pendingSet(n.id), id)
 }

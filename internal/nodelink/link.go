@@ -83,11 +83,12 @@ type stream struct {
 	buffer   bytes.Buffer
 }
 
-func (l *Links) open(ctx context.Context, nodeURL, roomID, playerID string) (*stream, error) {
+// open dials a room. Pinged, if set, decides whether each of the other node's pings is answered.
+func (l *Links) open(ctx context.Context, nodeURL, roomID, playerID string, pinged func(context.Context, []byte) bool) (*stream, error) {
 	ctx, cancel := context.WithTimeout(ctx, deadAfter)
 	defer cancel()
 	address := nodeURL + Prefix + "/rooms/" + url.PathEscape(roomID) + "?" + url.Values{"player": {playerID}}.Encode()
-	ws, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: l.http}) //nolint:bodyclose // Dial owns it.
+	ws, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: l.http, OnPingReceived: pinged}) //nolint:bodyclose // Dial owns it.
 	if err != nil {
 		return nil, errUnreachable()
 	}

@@ -20,6 +20,7 @@ const behindPoll = 50 * time.Millisecond
 var (
 	serverKinds   = (&pb.ServerMessage{}).ProtoReflect().Descriptor().Fields()
 	heartbeatKind = serverKinds.ByName("heartbeat").Number()
+	pongKind      = serverKinds.ByName("pong").Number()
 	errorKind     = serverKinds.ByName("error").Number()
 	endedKind     = serverKinds.ByName("ended").Number()
 )
@@ -28,6 +29,19 @@ var (
 func kindOf(data []byte) protowire.Number {
 	number, _, _ := protowire.ConsumeTag(data)
 	return number
+}
+
+// Admitted is how a node says on a link that there is no refusal, since the welcome may be waiting for
+// the store. No Ping crosses a link, so a Pong can mean nothing else.
+func Admitted() *pb.ServerMessage {
+	return &pb.ServerMessage{Kind: &pb.ServerMessage_Pong{Pong: &pb.Pong{}}}
+}
+
+// A Player is the way to a client that wants its seat.
+type Player interface {
+	match.Link
+	// Confirm returns nil once the client has shown that it is still on this link.
+	Confirm(context.Context) error
 }
 
 // A Proxy is a player's seat in a room on another node. If the way there fails, the player is told to
@@ -41,12 +55,18 @@ type Proxy struct {
 }
 
 // Join takes a player's seat in a room on the node at a URL.
-func (l *Links) Join(ctx context.Context, nodeURL, roomID, playerID string, player match.Link) (*Proxy, error) {
-	s, err := l.open(ctx, nodeURL, roomID, playerID)
+func (l *Links) Join(ctx context.Context, nodeURL, roomID, playerID string, player Player) (*Proxy, error) {
+	// Until it has answered, the other node pings only to confirm the player, so that is who must reply.
+	answered := false
+	s, err := l.open(ctx, nodeURL, roomID, playerID, func(context.Context, []byte) bool { return answered || player.Confirm(ctx) == nil })
 	if err != nil {
 		return nil, err
 	}
 	first, err := s.next()
+	for err == nil && kindOf(first) == heartbeatKind {
+		first, err = s.next()
+	}
+	answered = true
 	if answer := (&pb.ServerMessage{}); err != nil || kindOf(first) == errorKind {
 		s.close()
 		if err != nil || proto.Unmarshal(first, answer) != nil {
@@ -81,7 +101,7 @@ func (p *Proxy) deliver(data []byte, err error) bool {
 		p.player.Close(pb.CloseCode_CLOSE_CODE_REPLACED, closed.Reason)
 	case err != nil:
 		p.player.Close(pb.CloseCode_CLOSE_CODE_GOING_AWAY, "the room's server has gone")
-	case len(data) > 0 && kindOf(data) != heartbeatKind:
+	case len(data) > 0 && kindOf(data) != heartbeatKind && kindOf(data) != pongKind:
 		p.player.Send(data)
 		p.ended = kindOf(data) == endedKind
 	}

@@ -37,7 +37,7 @@ func (r *Relays) Watch(nodeURL, roomID string, spectator match.Link) (*match.Mem
 func (r *Relays) feed(nodeURL, roomID string, relay *match.Relay) {
 	defer relay.Close("the room's server has gone")
 	defer r.drop(roomID, relay, true)
-	s, err := r.links.open(context.Background(), nodeURL, roomID, "")
+	s, err := r.links.open(context.Background(), nodeURL, roomID, "", nil)
 	if err != nil {
 		return
 	}
@@ -58,6 +58,16 @@ func (r *Relays) drop(roomID string, relay *match.Relay, over bool) bool {
 		delete(r.byRoom, roomID)
 	}
 	return over
+}
+
+// SpectatorsOf counts one relayed room's spectators on this node.
+func (r *Relays) SpectatorsOf(roomID string) uint32 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if relay := r.byRoom[roomID]; relay != nil {
+		return uint32(relay.Spectators())
+	}
+	return 0
 }
 
 // Spectators counts each relayed room's spectators on this node.

@@ -25,12 +25,14 @@ const (
 // Place is where one player is: in a queue, in a room, or in a room by way of a queue. It is one
 // record, so cancelling and pairing cannot both win.
 type Place struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Ticket        *Ticket                `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
-	RoomId        string                 `protobuf:"bytes,2,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
-	ClaimedAtMs   int64                  `protobuf:"varint,3,opt,name=claimed_at_ms,json=claimedAtMs,proto3" json:"claimed_at_ms,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Ticket      *Ticket                `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	RoomId      string                 `protobuf:"bytes,2,opt,name=room_id,json=roomId,proto3" json:"room_id,omitempty"`
+	ClaimedAtMs int64                  `protobuf:"varint,3,opt,name=claimed_at_ms,json=claimedAtMs,proto3" json:"claimed_at_ms,omitempty"`
+	// The last ticket to be spent on a room that its player never came to. They may never have been told.
+	MissedTicketId string `protobuf:"bytes,4,opt,name=missed_ticket_id,json=missedTicketId,proto3" json:"missed_ticket_id,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Place) Reset() {
@@ -82,6 +84,13 @@ func (x *Place) GetClaimedAtMs() int64 {
 		return x.ClaimedAtMs
 	}
 	return 0
+}
+
+func (x *Place) GetMissedTicketId() string {
+	if x != nil {
+		return x.MissedTicketId
+	}
+	return ""
 }
 
 type Ticket struct {
@@ -350,11 +359,12 @@ var File_matchd_records_v1_lobby_proto protoreflect.FileDescriptor
 
 const file_matchd_records_v1_lobby_proto_rawDesc = "" +
 	"\n" +
-	"\x1dmatchd/records/v1/lobby.proto\x12\x11matchd.records.v1\x1a\x1fmatchd/records/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x16matchd/v1/socket.proto\"w\n" +
+	"\x1dmatchd/records/v1/lobby.proto\x12\x11matchd.records.v1\x1a\x1fmatchd/records/v1/profile.proto\x1a\x15matchd/v1/rooms.proto\x1a\x16matchd/v1/socket.proto\"\xa1\x01\n" +
 	"\x05Place\x121\n" +
 	"\x06ticket\x18\x01 \x01(\v2\x19.matchd.records.v1.TicketR\x06ticket\x12\x17\n" +
 	"\aroom_id\x18\x02 \x01(\tR\x06roomId\x12\"\n" +
-	"\rclaimed_at_ms\x18\x03 \x01(\x03R\vclaimedAtMs\"\x95\x01\n" +
+	"\rclaimed_at_ms\x18\x03 \x01(\x03R\vclaimedAtMs\x12(\n" +
+	"\x10missed_ticket_id\x18\x04 \x01(\tR\x0emissedTicketId\"\x95\x01\n" +
 	"\x06Ticket\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\tR\x04game\x124\n" +

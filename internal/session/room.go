@@ -2,9 +2,13 @@ package session
 
 import (
 	"context"
+	"sync/atomic"
 
+	"github.com/matchd/matchd/internal/socket"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
+
+var resync = &pb.ClientMessage{Kind: &pb.ClientMessage_Resync{Resync: &pb.Resync{}}}
 
 func (s *session) toRoom(message *pb.ClientMessage) error {
 	if s.member == nil {
@@ -15,7 +19,7 @@ func (s *session) toRoom(message *pb.ClientMessage) error {
 
 func (s *session) join(ctx context.Context, roomID string) error {
 	if s.member != nil && roomID == s.seatedIn { // Joining twice is no drop.
-		return s.member.Handle(&pb.ClientMessage{Kind: &pb.ClientMessage_Resync{}})
+		return s.member.Handle(resync)
 	}
 	member, err := s.Node.Join(ctx, roomID, s.player.GetId(), s.conn, s.leave)
 	if err == nil {
@@ -24,13 +28,29 @@ func (s *session) join(ctx context.Context, roomID string) error {
 	return err
 }
 
+// watch leaves the connection's room only once the next has let it in, and is welcomed after that.
 func (s *session) watch(ctx context.Context, watch *pb.Watch) error {
-	member, err := s.Node.Watch(ctx, watch, s.conn, s.leave)
-	if err == nil {
-		s.member = member
+	link, moving := &heldLink{Conn: s.conn}, s.member != nil
+	link.held.Store(moving)
+	member, err := s.Node.Watch(ctx, watch, link)
+	if err != nil {
+		return err
 	}
-	return err
+	s.leave()
+	if s.member = member; moving {
+		link.held.Store(false)
+		return member.Handle(resync)
+	}
+	return nil
 }
+
+// A heldLink counts as behind while it is held, so a room puts off its welcome.
+type heldLink struct {
+	*socket.Conn
+	held atomic.Bool
+}
+
+func (l *heldLink) Behind() bool { return l.held.Load() || l.Conn.Behind() }
 
 func (s *session) leave() {
 	if s.member != nil {

@@ -52,6 +52,12 @@ func (s *session) greet(signedIn *pb.SignedIn) {
 	}
 }
 
+// closingNotices end every connection of an account that is banned or deleted.
+var closingNotices = map[pb.ErrorCode]pb.CloseCode{
+	pb.ErrorCode_ERROR_CODE_BANNED:          pb.CloseCode_CLOSE_CODE_BANNED,
+	pb.ErrorCode_ERROR_CODE_UNAUTHENTICATED: pb.CloseCode_CLOSE_CODE_UNAUTHENTICATED,
+}
+
 // tell sends a notice. The call to a room can come both as a notice and from the ticket, and goes once.
 func (s *session) tell(message *pb.ServerMessage) {
 	s.mu.Lock()
@@ -60,8 +66,8 @@ func (s *session) tell(message *pb.ServerMessage) {
 		s.early = append(s.early, message)
 		return
 	}
-	if refusal := message.GetError(); refusal.GetCode() == pb.ErrorCode_ERROR_CODE_BANNED {
-		s.conn.Close(pb.CloseCode_CLOSE_CODE_BANNED, refusal.GetMessage())
+	if code, closes := closingNotices[message.GetError().GetCode()]; closes {
+		s.conn.Close(code, message.GetError().GetMessage())
 		return
 	}
 	if matched := message.GetMatched(); matched != nil {
@@ -120,8 +126,5 @@ func (s *session) request(ctx context.Context, message *pb.ClientMessage) error 
 func (s *session) end() {
 	s.unfollow()
 	s.leave()
-	if s.releaseTicket(); s.ticket != nil {
-		// Should this fail, the ticket expires.
-		_ = withTimeout(requestTimeout, func(ctx context.Context) error { return s.Queues.Cancel(ctx, s.player, s.ticket.GetId()) })
-	}
+	s.dropTicket()
 }

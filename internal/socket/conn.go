@@ -30,6 +30,8 @@ type Conn struct {
 	budget  *rate.Limiter
 	buffer  []byte
 	address string // Empty for a peer that is not limited by address.
+	// ahead is set by the first Confirm, and carries every message from then on.
+	ahead chan *pb.ClientMessage
 
 	signedIn, closing atomic.Bool
 	// The sweep takes these flags down, and keeps the timers itself: a message costs no clock read.
@@ -37,8 +39,7 @@ type Conn struct {
 	age, sinceHeard, sinceSpoke time.Duration
 }
 
-// Read returns the next message. After an error the connection is over, and has been told why.
-func (c *Conn) Read(message *pb.ClientMessage) error {
+func (c *Conn) read(message *pb.ClientMessage) error {
 	kind, reader, err := c.ws.Reader(context.Background())
 	if err != nil {
 		return err

@@ -36,7 +36,9 @@ func (rs *Runs) NextBattle(ctx context.Context, p *records.Profile, r *pb.NextBa
 			Fighter: profile.Fighter{CreatureID: d.GetRun().GetCreatureId(), Side: sides[0]}, Enemy: sides[1],
 		})
 		if err != nil {
-			rs.unclaim(ctx, p, fresh)
+			if !errors.Is(err, seating.ErrInDoubt) {
+				rs.unclaim(ctx, p, fresh)
+			}
 			return nil, err
 		}
 		d.roomOpen = true

@@ -34,9 +34,12 @@ func (q *Queues) Hold(
 		case <-changed:
 		}
 
-		// A ticket that is missing after so long was not cancelled: it expired while the store was down.
-		expired := pairedIn == "" && time.Since(renewedAt) >= seating.TicketLife-statusEvery
-		place, err := q.renew(ctx, ticket, expired)
+		// A missing ticket was not cancelled if it expired while the store was down, or went on a match
+		// that its player was never told of.
+		place, err := q.renew(ctx, ticket, func(place *records.Place) bool {
+			return pairedIn == "" &&
+				(time.Since(renewedAt) >= seating.TicketLife-statusEvery || place.GetMissedTicketId() == ticket.GetId())
+		})
 		if failing = err != nil; failing {
 			continue
 		}
@@ -59,13 +62,13 @@ func (q *Queues) Hold(
 }
 
 // renew extends a waiting ticket's life, makes sure that it is in the index, and returns the place.
-func (q *Queues) renew(ctx context.Context, ticket *records.Ticket, restore bool) (*records.Place, error) {
+func (q *Queues) renew(ctx context.Context, ticket *records.Ticket, restore func(*records.Place) bool) (*records.Place, error) {
 	waits := func(place *records.Place) bool {
 		return place.GetTicket().GetId() == ticket.GetId() && place.GetRoomId() == ""
 	}
 	place, err := q.seating.Update(ctx, ticket.GetEntrant().GetPlayer().GetId(), func(place *records.Place) (bool, error) {
-		if restore && place.GetTicket() == nil && place.GetRoomId() == "" {
-			place.Ticket = ticket
+		if place.GetTicket() == nil && place.GetRoomId() == "" && restore(place) {
+			place.Ticket, place.MissedTicketId = ticket, ""
 		}
 		return waits(place), nil
 	})

@@ -74,9 +74,16 @@ func (q *Queues) Collectors() (gauges []prometheus.Collector) {
 	return gauges
 }
 
+// A Guard is asked before a player's ticket is replaced or cancelled, and forbids that with an error. The
+// change is made only if the ticket is still the one that it saw.
+type Guard func(ctx context.Context, held *records.Ticket) error
+
+// AnyTicket is the Guard that forbids nothing.
+func AnyTicket(context.Context, *records.Ticket) error { return nil }
+
 // Join gives a player a ticket, in place of any that they hold. One for the same game keeps its wait.
 // The ticket expires unless Hold is called.
-func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant) (*records.Ticket, error) {
+func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant, guard Guard) (*records.Ticket, error) {
 	rules, err := q.seating.Enter(ctx, game, entrant)
 	if err != nil {
 		return nil, err
@@ -87,7 +94,12 @@ func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant
 		if place.GetRoomId() != "" {
 			return false, seating.ErrInMatch(player.GetName())
 		}
-		old, place.Ticket = place.GetTicket(), &records.Ticket{
+		if old = place.GetTicket(); old != nil {
+			if err := guard(ctx, old); err != nil {
+				return false, err
+			}
+		}
+		place.Ticket = &records.Ticket{
 			Id: rand.Text(), Game: rules.GetName(), Entrant: entrant, Rating: int64(entrant.GetStake().GetRating().GetValue()),
 			SinceMs: time.Now().UnixMilli(),
 		}
@@ -115,17 +127,16 @@ func (q *Queues) Join(ctx context.Context, game string, entrant *records.Entrant
 	return ticket, nil
 }
 
-// Cancel ends a player's ticket: the one named or, with no id, any. If pairing came first it says so,
+// Cancel ends a player's ticket. If pairing came first it says so,
 // and the player will not be queued again should that match not begin.
-func (q *Queues) Cancel(ctx context.Context, player *pb.Player, ticketID string) error {
+func (q *Queues) Cancel(ctx context.Context, player *pb.Player, guard Guard) error {
 	var cancelled *records.Ticket
 	place, err := q.seating.Update(ctx, player.GetId(), func(place *records.Place) (bool, error) {
-		if cancelled = place.GetTicket(); cancelled == nil || ticketID != "" && cancelled.GetId() != ticketID {
-			cancelled = nil
+		if cancelled = place.GetTicket(); cancelled == nil {
 			return false, nil
 		}
 		place.Ticket = nil
-		return true, nil
+		return true, guard(ctx, cancelled)
 	})
 	if err != nil {
 		return err

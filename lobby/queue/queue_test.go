@@ -79,7 +79,7 @@ func newQueues(s store.Store) (*Queues, *rooms) {
 }
 
 func enqueue(t testing.TB, q *Queues, playerID string) *records.Ticket {
-	ticket, err := q.Join(t.Context(), "duel", &records.Entrant{Player: &pb.Player{Id: playerID}})
+	ticket, err := q.Join(t.Context(), "duel", &records.Entrant{Player: &pb.Player{Id: playerID}}, AnyTicket)
 	assert.NoError(t, err)
 	return ticket
 }
@@ -97,7 +97,7 @@ func TestCancelRacingPairingIsOneOrTheOtherAndThePartnerKeepsTheirPlace(t *testi
 			for range i / 4 { // Each read lets the pass get a step further.
 				_, _ = q.seating.Tickets(t.Context(), []string{partner})
 			}
-			err := q.Cancel(t.Context(), &pb.Player{Id: quitter}, "")
+			err := q.Cancel(t.Context(), &pb.Player{Id: quitter}, AnyTicket)
 			pairing.Wait()
 
 			if err != nil {
@@ -125,7 +125,7 @@ func TestACancelDuringAnOpeningFollowsItsOutcome(t *testing.T) {
 			enqueue(t, q, "b")
 			cancelled := make(chan error)
 			r.opening = func() error {
-				go func() { cancelled <- q.Cancel(t.Context(), &pb.Player{Id: "a"}, "") }()
+				go func() { cancelled <- q.Cancel(t.Context(), &pb.Player{Id: "a"}, AnyTicket) }()
 				time.Sleep(time.Second)
 				return refusal
 			}

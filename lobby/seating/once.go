@@ -2,6 +2,7 @@ package seating
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/matchd/matchd/internal/records"
@@ -24,7 +25,7 @@ func (s *Seating) Once(ctx context.Context, caller string, key profile.Key, open
 		return earlier, err
 	}
 	err := open(roomID)
-	if err != nil {
+	if err != nil && !errors.Is(err, ErrInDoubt) {
 		// Should this fail too, the claim lapses after startTimeout.
 		_, _ = s.starts.Update(context.WithoutCancel(ctx), id, func(start *records.Start) (store.Action, error) {
 			if start.GetRoomId() != roomID {

@@ -40,8 +40,12 @@ func ErrInMatch(name string) error {
 	return pb.Errorf(pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH, "%s is already in a match", name)
 }
 
-// Open claims every human entrant under the room's id, opens the room and tells them. If anything
-// fails, each is put back as they were. A ticket that an entrant is claimed with stays in their place.
+// ErrInDoubt marks a failure after which the room may exist all the same, and will then be played. Keep
+// whatever names the room: it lapses by itself if there is none.
+var ErrInDoubt = errors.New("the room may have opened")
+
+// Open claims every human entrant under the room's id, opens the room and tells them. If that surely
+// failed, each is put back as they were. A ticket that an entrant is claimed with stays in their place.
 func (s *Seating) Open(ctx context.Context, request Request) (err error) {
 	if err := s.rooms.Admit(); err != nil {
 		return err
@@ -56,7 +60,7 @@ func (s *Seating) Open(ctx context.Context, request Request) (err error) {
 	slices.SortFunc(humans, func(a, b *records.Entrant) int { return cmp.Compare(a.GetPlayer().GetId(), b.GetPlayer().GetId()) })
 	var claimed []string
 	defer func() {
-		if err != nil {
+		if err != nil && !errors.Is(err, ErrInDoubt) {
 			s.unclaim(ctx, request.RoomID, claimed)
 		}
 	}()

@@ -93,7 +93,7 @@ func (s *Seating) tryUpdate(ctx context.Context, playerID string, change func(*r
 }
 
 func saveOrDelete(place *records.Place) store.Action {
-	if place.GetTicket() == nil && place.GetRoomId() == "" {
+	if place.GetTicket() == nil && place.GetRoomId() == "" && place.GetMissedTicketId() == "" {
 		return store.Delete
 	}
 	return store.Save
@@ -117,17 +117,18 @@ func (s *Seating) refresh(ctx context.Context, playerID string, place *records.P
 	case room.GetResult() == nil:
 		place.Ticket = nil
 		return true, nil
-	case !stoodUp(room, playerID):
+	case room.GetResult().GetOutcome() != pb.Outcome_OUTCOME_NO_SHOW:
 		place.Ticket = nil
+	case !cameTo(room, playerID):
+		place.Ticket, place.MissedTicketId = nil, place.GetTicket().GetId()
 	}
 	place.RoomId, place.ClaimedAtMs = "", 0
 	return true, nil
 }
 
-func stoodUp(room *records.Room, playerID string) bool {
+func cameTo(room *records.Room, playerID string) bool {
 	seat, result := SeatOf(room.GetRoom(), playerID), room.GetResult()
-	return result.GetOutcome() == pb.Outcome_OUTCOME_NO_SHOW &&
-		seat >= 0 && seat < len(result.GetSeats()) && !result.GetSeats()[seat].GetAbsent()
+	return seat >= 0 && seat < len(result.GetSeats()) && !result.GetSeats()[seat].GetAbsent()
 }
 
 // SeatOf is a player's seat in a room, or -1.

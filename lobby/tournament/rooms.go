@@ -11,6 +11,7 @@ import (
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/bracket"
+	"github.com/matchd/matchd/lobby/queue"
 	"github.com/matchd/matchd/lobby/seating"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -52,7 +53,7 @@ func (ts *Tournaments) open(ctx context.Context, e *event, m *pb.BracketMatch) e
 			return err
 		}
 		return ts.closeRoom(ctx, request.RoomID, reasonClosed)
-	case errors.Is(failure, store.ErrUnavailable), errors.Is(failure, context.DeadlineExceeded):
+	case errors.Is(failure, seating.ErrInDoubt), errors.Is(failure, store.ErrUnavailable), errors.Is(failure, context.DeadlineExceeded):
 		return failure // The room may exist. If not, a sweep finds it lost.
 	case code == pb.ErrorCode_ERROR_CODE_ALREADY_IN_MATCH:
 		for seat, side := range m.GetSides() {
@@ -85,7 +86,7 @@ func (ts *Tournaments) free(ctx context.Context, e *event, player *pb.Player) er
 			return err
 		}
 		if roomID == "" {
-			return ts.config.Queues.Cancel(ctx, player, "")
+			return ts.config.Queues.Cancel(ctx, player, queue.AnyTicket)
 		}
 		record, err := ts.config.Rooms.Lookup(ctx, roomID)
 		switch room := record.GetRoom(); {

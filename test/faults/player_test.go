@@ -58,8 +58,6 @@ func (p *player) keepQueueing(ctx context.Context) {
 			if live, _ := p.Lobby.GetLiveRoom(ctx, &pb.GetLiveRoomRequest{}); live.GetRoomId() != "" {
 				p.play(live.GetRoomId())
 			}
-		case errors.Is(err, client.ErrTicketCancelled): // By its own Enqueue, at a node that has thawed since.
-			p.run.count("tickets lost", 1)
 		case ctx.Err() == nil && pb.CodeOf(err) != pb.ErrorCode_ERROR_CODE_UNAVAILABLE:
 			p.run.find("%s was put out of the %s queue: %v", p.Player().GetId(), p.game, err)
 			return
@@ -100,12 +98,9 @@ func (p *player) play(roomID string) {
 	// The seat is not known before the welcome. A fighter that takes itself for the other still presses buttons.
 	room, err := p.Join(ctx, roomID, w.handlers(p.game, 0))
 	if err != nil {
-		switch pb.CodeOf(err) {
-		case pb.ErrorCode_ERROR_CODE_ROOM_ENDED:
+		if pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_ROOM_ENDED {
 			p.run.count("joins too late", 1)
-		case pb.ErrorCode_ERROR_CODE_NOT_FOUND: // A fault undid the opening before anyone was welcomed.
-			p.run.count("calls to a room that never opened", 1)
-		default:
+		} else {
 			p.run.find("%s was called to %s, and could not join: %v", p.Player().GetId(), roomID, err)
 		}
 		return

@@ -20,6 +20,12 @@ const PING_EVERY_CHECKS = 4;
 const FIRST_BACKOFF_MS = 100,
   MAX_BACKOFF_MS = 2000,
   REDIAL_FOR_MS = 60_000;
+/**
+ * A server that sends a client away is up, and a room may be waiting, so the first redial is prompt. Not so on a
+ * link that has only just come up, which could then spin.
+ */
+const PROMPT_BACKOFF_MS = 20,
+  SETTLED_AFTER_MS = 1000;
 const WORTH_REDIALLING = [
   CloseCode.UNSPECIFIED,
   CloseCode.SILENT,
@@ -49,6 +55,7 @@ export class Link extends Emitter<LinkEvents> {
   #backoffMs = FIRST_BACKOFF_MS;
   /** A first dial that fails is not tried again. */
   #giveUpAt = 0;
+  #upAt = 0;
 
   constructor(
     private readonly url: string,
@@ -110,6 +117,7 @@ export class Link extends Emitter<LinkEvents> {
       if (kind.case === "pong" || kind.case === "signedIn") this.roundTripMs = performance.now() - askedAt;
       if (kind.case === "signedIn") {
         this.#socket = socket;
+        this.#upAt = performance.now();
         this.token = kind.value.renewedToken || this.token;
         this.emit("up", kind.value);
       } else {
@@ -121,7 +129,8 @@ export class Link extends Emitter<LinkEvents> {
   #lost(cause: Disconnected): void {
     const wasUp = this.#socket !== undefined;
     if (wasUp) {
-      this.#backoffMs = FIRST_BACKOFF_MS;
+      const sentAway = cause.code === CloseCode.GOING_AWAY && performance.now() - this.#upAt >= SETTLED_AFTER_MS;
+      this.#backoffMs = sentAway ? PROMPT_BACKOFF_MS : FIRST_BACKOFF_MS;
       this.#giveUpAt = Date.now() + REDIAL_FOR_MS;
     }
     if (!WORTH_REDIALLING.includes(cause.code) || Date.now() > this.#giveUpAt) {
@@ -131,7 +140,7 @@ export class Link extends Emitter<LinkEvents> {
     this.#hangUp?.();
     const wait = setTimeout(() => this.#dial(), (this.#backoffMs * (1 + Math.random())) / 2);
     this.#hangUp = () => clearTimeout(wait);
-    this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);
+    this.#backoffMs = Math.min(Math.max(2 * this.#backoffMs, FIRST_BACKOFF_MS), MAX_BACKOFF_MS);
     if (wasUp) this.emit("down", undefined);
   }
 }

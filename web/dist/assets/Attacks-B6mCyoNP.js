@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-CgxMucv2.js";import{t as n}from"./Hub-v0mEnmyy.js";import{t as r}from"./MatchList-BKOxPPJV.js";import{o as i,s as a}from"./start-DqX6rGvi.js";function o(){return t(n,{title:a.attacks,tabs:i(),children:()=>t(r,{log:e.ATTACKS,empty:a.noAttacks})})}export{o as default};

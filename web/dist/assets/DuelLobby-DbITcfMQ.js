@@ -1,1 +1,0 @@
-import{_ as e,h as t,s as n}from"./index-CgxMucv2.js";import{n as r,t as i}from"./FighterChoice-D9qlGWMR.js";import{t as a}from"./strings-Bbi1jKfn.js";import{t as o}from"./WaysIn-D4aP_9YD.js";function s(){return t(n,{title:e.games.duel,lead:a.duelLead,children:[t(i,{}),t(o,{game:`duel`}),t(r,{})]})}export{s as default};

@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-CgxMucv2.js";import{t as n}from"./Hub-v0mEnmyy.js";import{t as r}from"./MatchList-BKOxPPJV.js";import{i,r as a}from"./strings-CXg4rkqv.js";function o(){return t(n,{title:a.history,lead:a.historyLead,tabs:i(),children:()=>t(r,{log:e.UNSPECIFIED,empty:a.noHistory})})}export{o as default};

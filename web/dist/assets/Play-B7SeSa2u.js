@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-3CGzVFSX.js";import{h as t}from"./index-CgxMucv2.js";function n({params:{id:n=``}}){return t(e,{id:n})}export{n as default};
