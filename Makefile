@@ -6,7 +6,7 @@ LINT := go tool -modfile=tools/lint.mod golangci-lint
 NODE_DIRS := $(patsubst %/package.json,%,$(wildcard web/package.json test/*/package.json))
 NODE_PACKAGES := $(NODE_DIRS:%=%/node_modules/.package-lock.json)
 
-.PHONY: programs help build test lint format generate page fresh image failover chaos chaos-unfenced
+.PHONY: programs help build test lint format generate page stored fresh image failover chaos chaos-unfenced
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +43,8 @@ programs:
 lint: $(NODE_PACKAGES) ## Check the Go, the TypeScript, the schemas and the alert rules, formatting included
 	$(LINT) run ./...
 	$(BUF) lint
+	@for era in test/stored/*/; do (set -ex; $(BUF) breaking proto --against $${era}api.binpb.gz; \
+		$(BUF) breaking internal/records/proto --against $${era}records.binpb.gz) || exit; done
 	$(BUF) format --diff --exit-code
 	npm --prefix web run lint
 	@sh scripts/check-alerts.sh
@@ -58,6 +60,9 @@ generate: $(NODE_PACKAGES) ## Generate Go and TypeScript from the schemas
 
 page: $(NODE_PACKAGES) ## Build the page into web/dist, which is committed
 	npm --prefix web run build
+
+stored: programs $(NODE_PACKAGES) ## Add a fixture of every stored format, as this tree writes it, to test/stored
+	@sh scripts/add-stored-era.sh $(BUF)
 
 fresh: $(NODE_PACKAGES) ## Check that go.mod is tidy and generated code and the page are current
 	go mod tidy -diff

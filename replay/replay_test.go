@@ -59,7 +59,9 @@ func recordBattle(t *testing.T) []byte {
 
 func TestGoldenReplayOfEveryFormatVerifies(t *testing.T) {
 	if *writeFixture {
-		require.NoError(t, os.WriteFile(fmt.Sprintf("testdata/format-%d.replay", format), recordBattle(t), 0o600))
+		path := fmt.Sprintf("testdata/format-%d.replay", format)
+		require.NoFileExists(t, path, "a format's file is never made again")
+		require.NoError(t, os.WriteFile(path, recordBattle(t), 0o600))
 	}
 	for version := 1; version <= format; version++ {
 		data, err := os.ReadFile(fmt.Sprintf("testdata/format-%d.replay", version))

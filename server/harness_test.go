@@ -80,7 +80,7 @@ func (w *world) dial(ctx context.Context, network, address string) (net.Conn, er
 // start starts a server, with w.config as it now is.
 func (w *world) start() {
 	require.NoError(w.t, w.config.complete())
-	w.link = &storeLink{Store: w.backend}
+	w.link = &storeLink{Store: w.backend, t: w.t}
 	s, err := start(context.Background(), w.config, w.link)
 	require.NoError(w.t, err)
 	listener := pipe.Listen()
@@ -184,6 +184,7 @@ func requireCode(t *testing.T, want pb.ErrorCode, err error) {
 // A storeLink is one server's connection to a store that outlives it. It can be taken down.
 type storeLink struct {
 	store.Store
+	t    testing.TB
 	down atomic.Bool
 }
 
@@ -212,6 +213,11 @@ func (l *storeLink) Get(ctx context.Context, keys ...store.Key) ([]store.Record,
 }
 
 func (l *storeLink) Write(ctx context.Context, writes ...store.Write) []store.Written {
+	for _, write := range writes {
+		if write.Value != nil {
+			assertStoredInAnEra(l.t, recordShape(write.Key.Kind, write.Value[0]))
+		}
+	}
 	if !l.down.Load() {
 		return l.Store.Write(ctx, writes...)
 	}
@@ -223,6 +229,7 @@ func (l *storeLink) Write(ctx context.Context, writes ...store.Write) []store.Wr
 }
 
 func (l *storeLink) Add(ctx context.Context, set string, members ...store.Member) error {
+	assertStoredInAnEra(l.t, setShape(set))
 	return l.try(func() error { return l.Store.Add(ctx, set, members...) })
 }
 

@@ -30,7 +30,7 @@ func fiftyBrackets(b *testing.B, game string, scale float64, backend store.Store
 	core, logs := observer.New(zap.DebugLevel)
 	ctx, config := b.Context(), Config{DataDir: b.TempDir(), TimeScale: scale, Log: zap.New(core)}
 	require.NoError(b, config.complete())
-	s, err := start(ctx, config, &storeLink{Store: backend})
+	s, err := start(ctx, config, &storeLink{Store: backend, t: b})
 	require.NoError(b, err)
 	defer func() { require.NoError(b, s.Shutdown(context.WithoutCancel(ctx))) }()
 
