@@ -18,8 +18,17 @@ need node nodejs node
 need npm npm node
 [ -n "${CHROMIUM:-}" ] || has chromium-browser || has google-chrome || [ -d '/Applications/Google Chrome.app' ] ||
 	need chromium chromium google-chrome
-# Except on macOS, Go's race detector needs a C compiler.
-[ "$(uname)" = Darwin ] || has clang || need gcc 'gcc libc6-dev' gcc
+# Except on macOS, Go's race detector needs the C compiler that Go itself would call.
+[ "$(uname)" = Darwin ] || has "$(go env CC | cut -d ' ' -f 1)" || need gcc 'gcc libc6-dev' gcc
+
+# Debian 12 and Ubuntu 24.04 package Node 18, on which the page's tools fail without saying why.
+check_node() {
+	node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 1000 + +minor >= 20019 ? 0 : 1)' && return
+	echo "The page's tests need Node 20.19 or later, and this is $(node --version). Get one from https://nodejs.org" \
+		"and run make test again, or run go test ./..., which needs only Go." >&2
+	exit 1
+}
+! has node || check_node
 
 [ -n "$missing" ] || exit 0
 
@@ -45,3 +54,4 @@ else
 	echo "The tests need:$missing. Install them and run make test again, or run go test ./..., which needs only Go." >&2
 	exit 1
 fi
+check_node
