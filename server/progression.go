@@ -10,6 +10,7 @@ import (
 	"github.com/matchd/matchd/games/battle"
 	"github.com/matchd/matchd/internal/account"
 	"github.com/matchd/matchd/internal/api"
+	"github.com/matchd/matchd/internal/periodic"
 	"github.com/matchd/matchd/internal/settle"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/lobby/expedition"
@@ -55,17 +56,10 @@ func (s *Server) newProgression(config Config, seats *seating.Seating) progressi
 
 // tidy finishes closing seasons and erasing accounts, until ctx ends. Every node does.
 func (p progression) tidy(ctx context.Context) {
-	ticker := time.NewTicker(tidyEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	periodic.Run(ctx, tidyEvery, func() {
 		err := errors.Join(p.Boards.Tidy(ctx), p.Accounts.Tidy(ctx))
 		if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnavailable) {
 			p.log.Warn("a season is not paid, or an account not erased, yet", zap.Error(err))
 		}
-	}
+	})
 }

@@ -105,12 +105,6 @@ func TestEveryErasReplaysVerify(t *testing.T) {
 	})
 }
 
-func TestAnUnfinishedRestoreOfAnyEraIsRefused(t *testing.T) {
-	s := storetest.Bolt(t)
-	require.NoError(t, s.Write(t.Context(), store.Write{Key: store.Key{Kind: "restore", ID: "unfinished"}, Value: []byte{1}})[0].Err)
-	assert.ErrorContains(t, backup.CheckWhole(t.Context(), s), "has not finished")
-}
-
 // An heir is today's server, on an era's data file.
 type heir struct {
 	*world

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/matchd/matchd/internal/nodelink"
+	"github.com/matchd/matchd/internal/periodic"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/registry"
 	"github.com/matchd/matchd/internal/store"
@@ -182,14 +183,9 @@ func (n *Node) write(ctx context.Context, record *records.Room, replaces store.V
 
 // every calls f now and at each interval, until ctx ends.
 func every(ctx context.Context, interval time.Duration, f func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
+	if ctx.Err() == nil {
 		f()
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-		}
+		periodic.Run(ctx, interval, f)
 	}
 }
 

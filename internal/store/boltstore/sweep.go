@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+
+	"github.com/matchd/matchd/internal/periodic"
 )
 
 const (
@@ -21,20 +23,13 @@ func expiryKey(e entry, recordKey []byte) []byte {
 }
 
 func (s *Store) sweepExpired(ctx context.Context) {
-	ticker := time.NewTicker(sweepPeriod)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	periodic.Run(ctx, sweepPeriod, func() {
 		for s.hasExpired(ctx) {
 			if s.commit(ctx, sweepPage) != nil {
 				break // Writers report a failing disk, and the next sweep tries again.
 			}
 		}
-	}
+	})
 }
 
 // hasExpired only reads, so that an idle store never syncs.
