@@ -11,6 +11,7 @@ x-node: &node
   # Longer than --drain-timeout. A node whose rooms another can take stops in about two seconds.
   stop_grace_period: 7m
   read_only: true
+  tmpfs: [/tmp] # For "matchd restore -".
   cap_drop: [ALL]
   restart: unless-stopped
 

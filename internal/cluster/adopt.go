@@ -16,10 +16,13 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
+// warnEvery is how often a take-over that keeps failing is logged.
+const warnEvery = 30 * time.Second
+
 // watchNodes takes over from every node whose lease is gone. After the store has failed, it first
 // gives the others one lease's time to renew theirs.
 func (n *Node) watchNodes(ctx context.Context) {
-	var waitUntil time.Time
+	var waitUntil, warnedAt time.Time
 	lookedAt := time.Now()
 	every(ctx, lookEvery, func() {
 		dead, err := n.look(ctx)
@@ -29,7 +32,11 @@ func (n *Node) watchNodes(ctx context.Context) {
 		}
 		if time.Now().After(waitUntil) && !n.draining.Load() {
 			for _, id := range dead {
-				n.warn(ctx, "cannot take over from a node yet", n.takeOver(ctx, id), zap.String("node", id))
+				// A record that this build cannot read stays, and would be logged at every look.
+				if err := n.takeOver(ctx, id); err != nil && time.Since(warnedAt) >= warnEvery {
+					n.warn(ctx, "cannot take over from a node yet", err, zap.String("node", id))
+					warnedAt = time.Now()
+				}
 			}
 		}
 		if err == nil {

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// maxMoving bounds the rooms that are between owners at a time, and so how long each is paused.
-	maxMoving = 32
+	// maxMoving bounds the rooms that are between owners at a time, and so how long each waits behind
+	// the others' writes and redials. Rooms that have yet to move play on.
+	maxMoving = 8
 	// drainPoll is how often a draining node looks for rooms to hand over, and whether any are left.
 	drainPoll = 50 * time.Millisecond
 	// drainLinger lets a load balancer find the node unready, and the players of the last room to leave
@@ -82,6 +83,7 @@ func (n *Node) move(ctx context.Context, live *match.Room) {
 		return
 	}
 	defer n.leaving.end(room.GetId())
+	n.log.Debug("room suspended", zap.String("room", room.GetId()))
 	live.Suspend()
 	select {
 	case <-live.Gone():

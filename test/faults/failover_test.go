@@ -4,10 +4,12 @@ package faults
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -40,7 +42,7 @@ func TestFailoverAfterAKill(t *testing.T) {
 	s.nodes[0].stop(syscall.SIGKILL)
 
 	f := figures{}
-	f.add(t, s.awaitMoves(seats, doomed), func(move) time.Time { return killedAt })
+	f.add(t, s.awaitMoves(seats, doomed), func(string, move) time.Time { return killedAt })
 	t.Logf("kill -9 of the node with %d of %d rooms", len(doomed), *failoverRooms)
 	f.check(t, "from the kill to the countdown", maxFailover, maxDuelTicksLost)
 }
@@ -50,18 +52,34 @@ func TestFailoverInARollingRestart(t *testing.T) {
 	f, handedOver := figures{}, 0
 	for _, node := range s.nodes {
 		rooms := s.roomsAtStake(node)
-		signalledAt := time.Now()
 		node.stop(syscall.SIGTERM)
 		require.Zero(t, node.cmd.ProcessState.ExitCode())
 		require.NoError(t, s.restart(node))
-		// A battle is quiet between turns, so this counts its pause from the signal: an upper bound.
-		f.add(t, s.awaitMoves(seats, rooms), func(m move) time.Time {
-			return slices.MaxFunc([]time.Time{signalledAt, m.lastTickAt}, time.Time.Compare)
+		// A battle is quiet between turns, so only the node knows when its clock stopped.
+		suspendedAt := suspensions(node.log())
+		f.add(t, s.awaitMoves(seats, rooms), func(game string, m move) time.Time {
+			if game == duel.Name {
+				return m.lastTickAt
+			}
+			require.Contains(t, suspendedAt, m.roomID)
+			return suspendedAt[m.roomID]
 		})
 		handedOver += len(rooms)
 	}
 	t.Logf("SIGTERM and a restart of each of %d nodes: %d hand-overs of %d rooms", len(s.nodes), handedOver, *failoverRooms)
 	f.check(t, "paused before the countdown", maxHandOverPause, 0)
+}
+
+// suspensions reads from a node's log when it stopped each room for a hand-over.
+func suspensions(log string) map[string]time.Time {
+	byRoom := map[string]time.Time{}
+	for line := range strings.Lines(log) {
+		var entry struct{ TS, Msg, Room string }
+		if json.Unmarshal([]byte(line), &entry) == nil && entry.Msg == "room suspended" {
+			byRoom[entry.Room], _ = time.Parse("2006-01-02T15:04:05.000Z0700", entry.TS) // A zero would fail the limit.
+		}
+	}
+	return byRoom
 }
 
 // A seat is one player in one of the measured rooms.
@@ -91,8 +109,11 @@ func siteInPlay(t *testing.T) (*site, []*seat) {
 		}
 		invite, err := pair[0].Lobby.CreateInvite(s.ctx, &pb.CreateInviteRequest{Game: game})
 		require.NoError(t, err)
-		accepted, err := pair[1].Lobby.AcceptInvite(s.ctx, &pb.AcceptInviteRequest{Code: invite.GetCode()})
-		require.NoError(t, err)
+		var accepted *pb.AcceptInviteResponse
+		require.NoError(t, s.awaitFor(maxFailover, func(ctx context.Context) (err error) { // A busy moment refuses rooms.
+			accepted, err = pair[1].Lobby.AcceptInvite(ctx, &pb.AcceptInviteRequest{Code: invite.GetCode()})
+			return err
+		}))
 		for number, player := range pair {
 			joined := &seat{game: game}
 			joined.room, err = player.Join(s.ctx, accepted.GetRoomId(), joined.handlers(game, number))
@@ -155,12 +176,12 @@ type figures map[string]struct {
 	ticksLost []int
 }
 
-func (f figures) add(t *testing.T, byGame map[string][]move, from func(move) time.Time) {
+func (f figures) add(t *testing.T, byGame map[string][]move, from func(game string, m move) time.Time) {
 	for game, moves := range byGame {
 		of := f[game]
 		for _, m := range moves {
 			require.False(t, m.backAt.IsZero(), "a room played on with no word of its phase")
-			of.waits, of.ticksLost = append(of.waits, m.backAt.Sub(from(m)).Round(time.Millisecond)), append(of.ticksLost, m.ticksLost)
+			of.waits, of.ticksLost = append(of.waits, m.backAt.Sub(from(game, m)).Round(time.Millisecond)), append(of.ticksLost, m.ticksLost)
 		}
 		f[game] = of
 	}

@@ -86,8 +86,10 @@ func (r *run) strike(kind fault, victim int, lasts time.Duration) {
 	if kind == freeze {
 		node.signal(syscall.SIGSTOP)
 		sleep(r.ctx, lasts)
-		node.signal(syscall.SIGCONT)
-		return
+		if node.signal(syscall.SIGCONT); node.running() {
+			return
+		}
+		r.find("node%d exited while it was frozen (%v)", victim+1, node.cmd.ProcessState)
 	}
 	node.stop(map[fault]syscall.Signal{kill: syscall.SIGKILL, terminate: syscall.SIGTERM}[kind])
 	sleep(r.ctx, lasts)

@@ -18,6 +18,7 @@ type move struct {
 	// or of what follows it.
 	lastTickAt, backAt time.Time
 	ticksLost          int
+	roomID             string
 }
 
 // A witness notes what one client is shown of one room.
@@ -33,12 +34,13 @@ type witness struct {
 // handlers plays a seat as a bot would, under the witness's eye.
 func (w *witness) handlers(game string, seat int) client.Handlers {
 	handlers, _ := bots.Handlers(game, bots.Levels(game)[0], seat) // It fails only for an unknown level.
-	handlers.Welcome = func(_ *client.Room, welcome *pb.Welcome) {
+	handlers.Welcome = func(room *client.Room, welcome *pb.Welcome) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		tick := welcome.GetSnapshot().GetTick()
 		if w.generation != 0 && (welcome.GetGeneration() != w.generation || tick < w.tick) {
-			w.moves, w.playing = append(w.moves, move{lastTickAt: w.tickAt, ticksLost: max(int(w.tick)-int(tick), 0)}), false
+			w.moves = append(w.moves, move{roomID: room.ID(), lastTickAt: w.tickAt, ticksLost: max(int(w.tick)-int(tick), 0)})
+			w.playing = false
 		}
 		w.generation, w.tick = welcome.GetGeneration(), tick
 		w.see(welcome.GetStatus())
