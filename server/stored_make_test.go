@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/matchd/matchd/client"
+	"github.com/matchd/matchd/internal/auth"
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/store/backup"
@@ -33,6 +34,7 @@ type history struct {
 	// CrashedAt is on the fake clock, which starts in 2000 on every run, so nothing here ever expires.
 	CrashedAt    time.Time
 	Tokens       map[string]string
+	AdminKey     string
 	RecoveryCode string
 	InviteCode   string
 	// Rooms and Cups hold ids, by the part that each plays.
@@ -61,6 +63,11 @@ func healthIn(t *testing.T, game string, s *pb.Snapshot) [2]int64 {
 
 func (w *world) storedRoom(id string) *records.Room {
 	return answer(store.Table[*records.Room]{Records: w.backend, Kind: "room", Format: 255}.GetAll(w.t.Context(), id))[0]
+}
+
+// generatedAdminKey is the key that a server on this store has when it is given none.
+func (w *world) generatedAdminKey() string {
+	return answer(auth.Open(w.t.Context(), w.backend, auth.Config{})).AdminKey()
 }
 
 func TestMakeAnEra(t *testing.T) {
@@ -147,6 +154,7 @@ func makeHistory(t *testing.T, w *world, backend *studioBackend) history {
 		Tokens: map[string]string{}, Rooms: map[string]string{}, Cups: map[string]string{}, Live: map[string]liveRoom{},
 	}}
 	ctx := t.Context()
+	h.AdminKey = w.generatedAdminKey()
 	ada, bora, cy := h.enrol("ada", w.champion()), h.player("보라"), h.player("cy")
 	h.progress(ada, bora)
 	h.organise(ada, bora)

@@ -120,6 +120,7 @@ func TestPlayersOfEveryEraCarryOn(t *testing.T) {
 		config, backend := eraConfig(t)
 		afterTheCrash(t, past, func(t *testing.T) {
 			h := heir{newWorld(t, config, e.dataFile(t)), past}
+			assert.Equal(t, h.AdminKey, h.generatedAdminKey())
 			h.checkTicket()
 			h.checkLiveRooms(e.isNewest())
 			ada := h.connect(client.Options{RecoveryCode: h.RecoveryCode})

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fromBinary } from "@matchd/client";
+import { CoachGoal, CoachRequestSchema } from "@matchd/client/schema/coach";
 import { ClientMessageSchema } from "@matchd/client/schema/socket";
 import { web } from "./build";
 import { roomIdOf } from "./fight";
@@ -18,11 +19,10 @@ const fileOf = (era: string) => join(stored, era, "browser.json");
 const read = (era: string) => JSON.parse(readFileSync(fileOf(era), "utf8")) as Era;
 const eras = readdirSync(stored).filter((name) => /^\d+$/.test(name));
 
-test.use({ timeScale: 4 });
-
 const newEra = process.env.NEW_ERA;
 if (newEra) {
   test("make an era", async ({ page, sdk }) => {
+    test.slow();
     await page.goto("/settings");
     await page.getByLabel("Play sounds").uncheck();
     await button(page, /^Jab/).click();
@@ -42,9 +42,8 @@ if (newEra) {
     await page.getByLabel("Strong").check();
     await button(page, "Start practice").click();
     const id = await roomIdOf(page);
-    await heading(page, /One thing to try next round/).waitFor({ timeout: 60_000 });
-    await page.keyboard.press("Digit1");
-    await heading(page, "Defeat").waitFor({ timeout: 60_000 });
+    await button(page, /^1 Poke/).click();
+    await heading(page, "Defeat").waitFor();
     await page.goto(`/matches/${id}`);
     await button(page, "Watch the scene").first().click();
     const frames = (await page.getByLabel("Position in the scene").getAttribute("max")) ?? "";
@@ -73,11 +72,15 @@ for (const era of eras) {
     });
     // This server knows neither token, so it is enough that the page presents them.
     const presented: string[] = [];
+    const carried: CoachGoal[] = [];
     page.on("websocket", (socket) =>
       socket.on("framesent", ({ payload }) => {
         const { kind } = fromBinary(ClientMessageSchema, Buffer.from(payload));
         if (kind.case === "hello") presented.push(JSON.stringify(kind.value.token));
         if (kind.case === "followTournament") presented.push(kind.value.organiserToken);
+        if (kind.case !== "private") return;
+        const request = fromBinary(CoachRequestSchema, kind.value.payload).kind;
+        if (request.case === "carry") carried.push(request.value.goal);
       }),
     );
 
@@ -101,6 +104,6 @@ for (const era of eras) {
     await page.goto("/practice");
     await expect(page.getByLabel("Birch")).toBeChecked();
     await button(page, "Start practice").click();
-    await expect(page.locator(".goal-count")).toHaveText("Poke 0/3");
+    await expect.poll(() => carried).toContain(CoachGoal.POKE);
   });
 }
