@@ -1,4 +1,5 @@
 import { CloseCode, codeOf, Disconnected, ErrorCode, Refusal } from "@matchd/client";
+import { worded } from "./language";
 import { common } from "./strings";
 
 const CAUSES: Partial<Record<ErrorCode, keyof typeof common.errors>> = {
@@ -13,20 +14,24 @@ const CAUSES: Partial<Record<ErrorCode, keyof typeof common.errors>> = {
   [ErrorCode.RUN_OVER]: "runOver",
   [ErrorCode.ALREADY_IN_MATCH]: "inMatch",
   [ErrorCode.ROOM_FULL]: "full",
+  [ErrorCode.BANNED]: "banned",
 };
+
+const sentence = (cause: string) => cause.charAt(0).toUpperCase() + cause.slice(1);
 
 export const wasReplaced = (error: unknown): boolean =>
   error instanceof Disconnected && error.code === CloseCode.REPLACED;
 
-/** An error in the player's language. Where that cannot name the cause, the detail does, in English. */
+/** An error in the player's language. Where that cannot name the cause, the server's detail does. */
 export function explain(error: unknown): { words: string; detail?: string } {
   const cause = CAUSES[codeOf(error) ?? ErrorCode.UNSPECIFIED];
   if (cause) return { words: common.errors[cause] };
   if (wasReplaced(error)) return { words: common.errors.replaced };
+  if (error instanceof Disconnected && error.code === CloseCode.BANNED) return { words: common.errors.banned };
   if (error instanceof Disconnected)
     return { words: common.errors.unreachable, detail: error.code ? error.message : undefined };
   return {
     words: error instanceof Refusal ? common.errors.refused : common.errors.unknown,
-    detail: error instanceof Error ? error.message : undefined,
+    detail: error instanceof Error ? sentence(worded(error.message)) : undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { stored } from "./storage";
 
 export const language = stored<"en" | "ko">(
@@ -7,9 +7,20 @@ export const language = stored<"en" | "ko">(
   (value) => value === "en" || value === "ko",
 );
 
+const korean = signal<typeof import("../korean/translate") | undefined>(undefined);
+
 effect(() => {
   document.documentElement.lang = language.value;
+  if (language.value !== "ko") return;
+  // If it cannot be fetched, the server's words stay English.
+  import("../korean/translate").then(
+    (loaded) => (korean.value = loaded),
+    () => undefined,
+  );
 });
+
+/** The server's own words in the player's language, where the page knows them. Never give it what a player typed. */
+export const worded = (sent = ""): string => (language.value === "ko" && korean.value?.translate(sent)) || sent;
 
 /** A screen's words. Korean must have all that English has. Read them while drawing, so that they follow the language. */
 export function strings<Words extends object>(en: Words, ko: NoInfer<Words>): Words {

@@ -1,5 +1,5 @@
 import type { Player } from "@matchd/client/schema/rooms";
-import { strings, wordFor } from "./language";
+import { strings, wordFor, worded } from "./language";
 
 /** Words that many screens use. */
 export const common = strings(
@@ -12,6 +12,7 @@ export const common = strings(
     retry: "Try again",
     cancel: "Cancel",
     close: "Close",
+    goBack: "Go back",
     you: "You",
     versus: "vs",
     copy: "Copy link",
@@ -46,6 +47,7 @@ export const common = strings(
       runOver: "That expedition has ended.",
       inMatch: "A match is already in progress. It has to end first.",
       full: "This room has all the spectators it can take.",
+      banned: "This account has been banned.",
       refused: "The server did not accept that.",
       unknown: "Something went wrong.",
     },
@@ -59,8 +61,9 @@ export const common = strings(
     retry: "다시 시도",
     cancel: "취소",
     close: "닫기",
+    goBack: "돌아가기",
     you: "나",
-    versus: "대",
+    versus: "vs",
     copy: "링크 복사",
     copied: "링크를 복사했습니다.",
     copyByHand: "링크를 선택했습니다. 직접 복사해 주세요.",
@@ -93,16 +96,20 @@ export const common = strings(
       runOver: "이미 끝난 원정입니다.",
       inMatch: "진행 중인 경기가 있습니다. 그 경기가 먼저 끝나야 합니다.",
       full: "관전석이 가득 찼습니다.",
+      banned: "이용이 정지된 계정입니다.",
       refused: "서버가 요청을 받아들이지 않았습니다.",
       unknown: "문제가 발생했습니다.",
     },
   },
 );
 
-/** The standard AI also plays for a defender or a story's enemy, who keeps their own name. */
-const standsIn = ({ bot, name }: Player) => bot === "standard" && !name.startsWith("Bot");
+/** A bracket's bots keep their numbers. The standard AI also plays for a defender or an enemy, under their name. */
+const keepsName = ({ bot, name }: Player) =>
+  /^Bot \d\d?$/.test(name) || (bot === "standard" && !name.startsWith("Bot"));
 
-export const nameOf = (player?: Player): string =>
-  player?.bot && Object.hasOwn(common.bots, player.bot) && !standsIn(player)
+export function nameOf(player?: Player): string {
+  if (!player?.bot) return player?.name ?? "";
+  return Object.hasOwn(common.bots, player.bot) && !keepsName(player)
     ? wordFor(common.bots, player.bot)
-    : (player?.name ?? "");
+    : worded(player.name);
+}

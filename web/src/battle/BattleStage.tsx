@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { common, nameOf } from "../app/strings";
 import "./battle.css";
 import { Creature } from "./Creature";
-import { type Moment, sourceOf } from "./feed";
+import { areTwins, creatureOf, type Moment, sourceOf } from "./feed";
 import { Log, remarkOn } from "./Log";
 import { SideCard } from "./SideCard";
 import { Summary } from "./Summary";
@@ -41,7 +41,7 @@ export function BattleStage({
   const turn = events.filter((event) => event.turn === view.turn);
   return (
     <>
-      <div class="field">
+      <div class={areTwins(intro) ? "field twins" : "field"}>
         <p class="turn tag">{t.turn(view.turn, intro.maxTurns)}</p>
         {intro.sides.map(({ name }, side) => {
           const cast = turn.find((event) => event.kind === Kind.SKILL && event.side === side);
@@ -65,7 +65,7 @@ export function BattleStage({
                 })}
               </div>
               <h2>
-                <bdi>{name}</bdi>
+                <bdi>{creatureOf(intro, side)}</bdi>
               </h2>
               <p class="fine">
                 <bdi>{players[side]?.name === name ? "" : nameOf(players[side])}</bdi>{" "}
@@ -83,7 +83,16 @@ export function BattleStage({
           const state = view.sides[index];
           const command = onSkill && index === seat ? { slot: namedSlot, choose: onSkill } : undefined;
           return (
-            state && <SideCard key={index} side={side} state={state} threshold={intro.threshold} command={command} />
+            state && (
+              <SideCard
+                key={index}
+                name={creatureOf(intro, index)}
+                side={side}
+                state={state}
+                threshold={intro.threshold}
+                command={command}
+              />
+            )
           );
         })}
       </div>

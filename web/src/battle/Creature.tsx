@@ -28,7 +28,8 @@ export function Creature({ identity }: { identity: string }) {
   const draw = (trait: string, count: number) =>
     (checksum(new TextEncoder().encode(`${trait}:${identity}:${trait}`)) >>> 8) % count;
   const pick = (trait: string, options: string[]) => options[draw(trait, options.length)];
-  const hue = draw("colour", 360);
+  // With this salt the six built-in species are far apart, and suit their names.
+  const hue = draw("colour 7194", 360);
   const accent = `hsl(${hue + 40 + draw("accent", 120)} 80% 68%)`;
   const eyes =
     draw("eyes", 5) === 0

@@ -1,6 +1,6 @@
 import { type BattleEvent, BattleEventKind as Kind, type BattleIntro } from "@matchd/client/schema/battle";
 import { wordFor } from "../app/language";
-import { sourceOf } from "./feed";
+import { creatureOf, sourceOf } from "./feed";
 import { t } from "./strings";
 
 const LINES = 20;
@@ -8,10 +8,7 @@ const LINES = 20;
 const SIGNS = { attack: "✕", heal: "+", buff: "▲", debuff: "▼", plain: "•" };
 
 function lineOf(event: BattleEvent, intro: BattleIntro): [keyof typeof SIGNS, string] | undefined {
-  const { sides } = intro;
-  const twins = sides[0]?.name === sides[1]?.name;
-  const name = (side: number) => `${sides[side]?.name ?? ""}${twins ? ` ${side + 1}` : ""}`;
-  const [who, target, { amount }] = [name(event.side), name(event.target), event];
+  const [who, target, { amount }] = [creatureOf(intro, event.side), creatureOf(intro, event.target), event];
   const skill = sourceOf(event, intro);
   const status = wordFor(t.statuses, event.status);
   switch (event.kind) {

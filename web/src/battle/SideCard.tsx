@@ -1,5 +1,5 @@
 import type { BattleCreature, BattleSide } from "@matchd/client/schema/battle";
-import { wordFor } from "../app/language";
+import { wordFor, worded } from "../app/language";
 import { Meter } from "../ui/Meter";
 import { t } from "./strings";
 
@@ -8,6 +8,7 @@ const WHOLE_BP = 10_000n;
 const ENDLESS_TURNS = 999n;
 
 interface Props {
+  name: string;
   side: BattleSide;
   state: BattleCreature;
   threshold: bigint;
@@ -15,10 +16,10 @@ interface Props {
   command?: { slot?: number; choose: (slot: number) => void };
 }
 
-export function SideCard({ side, state, threshold, command }: Props) {
+export function SideCard({ name: creature, side, state, threshold, command }: Props) {
   const trend = state.atkModifierBp > 0 ? "▲" : state.atkModifierBp < 0 ? "▼" : "";
   return (
-    <section class="side-card panel" aria-label={side.name}>
+    <section class="side-card panel" aria-label={creature}>
       <div class="gauges">
         <span>HP</span>
         <Meter class="hp" label="HP" value={state.hp} max={state.maxHp} />
@@ -44,7 +45,7 @@ export function SideCard({ side, state, threshold, command }: Props) {
           const named = command?.slot === slot;
           const face = (
             <>
-              <b>{name}</b>
+              <b>{worded(name)}</b>
               <span class="fine">
                 {t.grades[grade]} · {named ? t.next : spent ? t.spent : ready ? t.ready : t.cooldown(cooldown)}
               </span>
@@ -70,9 +71,17 @@ export function SideCard({ side, state, threshold, command }: Props) {
         })}
       </ul>
       <ul class="row statuses">
-        {[...side.weapons, ...side.passives].map(({ slot, name, level }) => (
-          <li key={`module ${slot}`} class="tag muted">
-            {name} Lv.{level}
+        {side.weapons.map(({ slot, name, level }, index) => {
+          const { ready = false, cooldown = 0n } = state.weapons[index] ?? {};
+          return (
+            <li key={`weapon ${slot}`} class={ready ? "tag" : "tag muted"}>
+              {worded(name)} Lv.{level} · {ready ? t.ready : t.cooldown(cooldown)}
+            </li>
+          );
+        })}
+        {side.passives.map(({ slot, name, level }) => (
+          <li key={`passive ${slot}`} class="tag muted">
+            {worded(name)} Lv.{level}
           </li>
         ))}
         {state.combo > 1 && <li class="tag">{t.combo(state.combo)}</li>}

@@ -1,4 +1,5 @@
 import type { BattleIntro, BattleRecord, BattleResult } from "@matchd/client/schema/battle";
+import { creatureOf } from "./feed";
 import { t } from "./strings";
 
 export function Summary({ intro, result }: { intro: BattleIntro; result: BattleResult }) {
@@ -10,13 +11,13 @@ export function Summary({ intro, result }: { intro: BattleIntro; result: BattleR
   ];
   return (
     <div class="panel">
-      <table>
+      <table class="summary">
         <thead>
           <tr>
             <td />
-            {intro.sides.map(({ name }, side) => (
+            {intro.sides.map((_, side) => (
               <th key={side} scope="col">
-                {name}
+                {creatureOf(intro, side)}
               </th>
             ))}
           </tr>

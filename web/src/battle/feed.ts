@@ -9,6 +9,7 @@ import {
 } from "@matchd/client/schema/battle";
 import type { Snapshot } from "@matchd/client/schema/socket";
 import { signal } from "@preact/signals";
+import { worded } from "../app/language";
 
 /** A battle at one tick. */
 export interface Moment {
@@ -22,10 +23,16 @@ export function advance(before: Moment | undefined, snapshot: Snapshot): Moment 
   return { view, events: [...(before?.events ?? []), ...fromBinary(BattleEventsSchema, snapshot.events).events] };
 }
 
+export const areTwins = ({ sides }: BattleIntro): boolean => sides[0]?.name === sides[1]?.name;
+
+/** A side's creature. Two of a kind are numbered. */
+export const creatureOf = (intro: BattleIntro, side: number): string =>
+  `${worded(intro.sides[side]?.name)}${areTwins(intro) ? ` ${side + 1}` : ""}`;
+
 /** The name of the skill, weapon or passive that did something. */
 export function sourceOf({ side, slot }: BattleEvent, { sides }: BattleIntro): string {
   const { skills = [], weapons = [], passives = [] } = sides[side] ?? {};
-  return [...skills, ...weapons, ...passives].find((source) => source.slot === slot)?.name ?? "";
+  return worded([...skills, ...weapons, ...passives].find((source) => source.slot === slot)?.name);
 }
 
 export type BattleFeed = ReturnType<typeof followBattle>;

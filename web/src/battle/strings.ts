@@ -96,7 +96,7 @@ export const t = strings(
     emptyLog: "곧 전투가 시작됩니다.",
     pace: "속도",
     pause: "일시 정지",
-    skip: "건너뛰기",
+    skip: "스킵",
     position: "턴",
     replay: "리플레이",
     download: "리플레이 내려받기",

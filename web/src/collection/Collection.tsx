@@ -1,4 +1,5 @@
 import type { Creature, Profile } from "@matchd/client/schema/profile";
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { Irreversible } from "../ui/Irreversible";
 import { Meter } from "../ui/Meter";
@@ -35,8 +36,9 @@ function Owned({ creature, profile, change }: { creature: Creature; profile: Pro
         <span class="muted fine">{nextLevelExperience ? t.toLevel(nextLevelExperience - experience) : t.topLevel}</span>
         {!inDeck && (
           <Irreversible
+            class="small"
             label={t.release}
-            loss={t.releaseLoss(name)}
+            loss={t.releaseLoss(worded(name))}
             run={() => change(client().profile.releaseCreature({ creatureId: id }))}
           />
         )}

@@ -3,6 +3,7 @@ import type { Enemy } from "@matchd/client/schema/modes";
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import "../battle/battle.css";
+import { worded } from "../app/language";
 import { Creature } from "../battle/Creature";
 import { t as battle } from "../battle/strings";
 
@@ -22,12 +23,13 @@ interface Props {
 /** A creature of the player's, or an enemy. Each skill opens to say what it does. */
 export function CreatureCard({ creature, title, tags = [], dimmed, children }: Props) {
   if (!creature) return null;
-  const { name, hp, atk, ms, skillIds } = creature;
+  const { hp, atk, ms, skillIds } = creature;
+  const name = worded(creature.name);
   const skills = skillIds.flatMap((id) => catalog.value.find((skill) => skill.id === id) ?? []);
   return (
     <article class={`creature-card panel ${dimmed ? "dimmed" : ""}`} aria-label={title ?? name}>
       <header>
-        <Creature identity={name} />
+        <Creature identity={creature.name} />
         <div>
           <h3>
             <bdi>{title ?? name}</bdi>
@@ -53,9 +55,9 @@ export function CreatureCard({ creature, title, tags = [], dimmed, children }: P
         {skills.map((skill) => (
           <details key={skill.id} class={`known grade-${skill.grade}`}>
             <summary>
-              {skill.name} <span>{battle.grades[skill.grade]}</span>
+              {worded(skill.name)} <span>{battle.grades[skill.grade]}</span>
             </summary>
-            <p class="muted">{skill.description}</p>
+            <p class="muted">{worded(skill.description)}</p>
           </details>
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { BattleStrategy } from "@matchd/client/schema/battle";
 import type { Deck, Profile } from "@matchd/client/schema/profile";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { common } from "../app/strings";
 import { Creature } from "../battle/Creature";
@@ -56,7 +57,7 @@ export function DeckEditor({ deck, profile: { creatures, decks }, change, onDone
         onChange={setCreatureId}
         options={creatures.map((creature) => ({
           value: creature.id,
-          label: `${creature.name} Lv.${creature.level}`,
+          label: `${worded(creature.name)} Lv.${creature.level}`,
           hint: `HP\u00a0${creature.hp} ATK\u00a0${creature.atk} MS\u00a0${creature.ms}`,
           art: <Creature identity={creature.name} />,
         }))}

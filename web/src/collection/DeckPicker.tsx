@@ -1,4 +1,5 @@
 import type { Profile } from "@matchd/client/schema/profile";
+import { worded } from "../app/language";
 import { deck } from "../lobby/entry";
 import { t } from "./strings";
 
@@ -12,7 +13,8 @@ export function DeckPicker({ profile: { decks, creatures, defaultDeck } }: { pro
           const creature = creatures.find(({ id }) => id === creatureId);
           return (
             <option key={name} value={name}>
-              {name === creature?.name ? name : `${name} · ${creature?.name ?? ""}`} Lv.{creature?.level}
+              {name !== creature?.name && `${name} · `}
+              {worded(creature?.name)} Lv.{creature?.level}
             </option>
           );
         })}

@@ -4,6 +4,7 @@ import { client } from "../app/session";
 import { Action } from "../ui/Action";
 import { CreatureCard } from "./CreatureCard";
 import { DeckEditor } from "./DeckEditor";
+import { deckName } from "./deckName";
 import { type Change, Hub } from "./Hub";
 import { t, tabs } from "./strings";
 
@@ -27,7 +28,7 @@ function DeckList({ profile, change }: { profile: Profile; change: Change }) {
         {decks.map((deck) => (
           <CreatureCard
             key={deck.name}
-            title={deck.name}
+            title={deckName(deck, creatures)}
             creature={creatures.find(({ id }) => id === deck.creatureId)}
             tags={[deck.name === defaultDeck && t.isDefault, deck.name === defenceDeck && t.isDefence]}
           >

@@ -1,4 +1,5 @@
 import { type Expedition, type Module, ModuleKind, type ModuleRow } from "@matchd/client/schema/expedition";
+import { worded } from "../app/language";
 import { t } from "./strings";
 
 export const rowsOf = ({ weapons, passives }: Expedition) =>
@@ -7,8 +8,8 @@ export const rowsOf = ({ weapons, passives }: Expedition) =>
     { kind: ModuleKind.PASSIVE, row: passives },
   ].flatMap(({ kind, row }) => (row ? [{ kind, row }] : []));
 
-export function SlotCount({ kind, row }: { kind: ModuleKind; row: ModuleRow }) {
-  return <b class={row.full ? "slot-count full" : "slot-count"}>{t.count(row, kind)}</b>;
+export function SlotCount({ row }: { row: ModuleRow }) {
+  return <b class={row.full ? "slot-count full" : "slot-count"}>{worded(row.count)}</b>;
 }
 
 /** The held weapons and passives, and the slots that are still free. */
@@ -17,17 +18,17 @@ export function Build({ run, modules }: { run: Expedition; modules: Module[] }) 
   return rowsOf(run).map(({ kind, row }) => (
     <section key={kind} class="stack">
       <h2>
-        <SlotCount kind={kind} row={row} />
+        <SlotCount row={row} />
       </h2>
       <ul class={`slots kind-${kind}`}>
         {row.held.map(({ moduleId, name, level, evolved, description }) => {
           const pair = find(find(moduleId)?.evolution?.passiveId);
           return (
             <li key={moduleId}>
-              <b>{name}</b>
+              <b>{worded(name)}</b>
               <span class="level">{evolved ? t.evolved : `Lv.${level}`}</span>
-              <span class="muted">{description}</span>
-              {pair && !evolved && <span>{t.pairs(pair.name)}</span>}
+              <span class="muted">{worded(description)}</span>
+              {pair && !evolved && <span>{t.pairs(worded(pair.name))}</span>}
             </li>
           );
         })}

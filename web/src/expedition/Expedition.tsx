@@ -3,6 +3,7 @@ import { ExpeditionState } from "@matchd/client/schema/expedition";
 import type { Expedition as Run, GetExpeditionContentResponse } from "@matchd/client/schema/expedition";
 import type { Profile } from "@matchd/client/schema/profile";
 import { freshKey } from "../app/freshKey";
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { CreatureCard } from "../collection/CreatureCard";
 import { DeckPicker } from "../collection/DeckPicker";
@@ -45,6 +46,7 @@ export default function Expedition() {
               {(latest.value?.run?.state === ExpeditionState.RUNNING || codeOf(latest.error) === ErrorCode.REFUSED) && (
                 <div class="row">
                   <Irreversible
+                    class="small"
                     label={t.abandon}
                     loss={t.abandonLoss}
                     run={() =>
@@ -85,7 +87,7 @@ function Running({ run, content, reload }: { run: Run; content: GetExpeditionCon
   return (
     <>
       {offers[0] && <OfferPanel key={offers[0].number} run={run} offer={offers[0]} reload={reload} />}
-      <h2>{t.where(battle.stage, stage?.name ?? "", battle.numberInStage, stage?.enemyNames.length ?? 0)}</h2>
+      <h2>{t.where(battle.stage, worded(stage?.name), battle.numberInStage, stage?.enemyNames.length ?? 0)}</h2>
       <div class="grid">
         <CreatureCard creature={battle.enemy} tags={[battle.boss ? t.boss : t.nextEnemy]}>
           <div class="row">

@@ -1,7 +1,8 @@
 import type { SlotsNotice } from "@matchd/client/schema/expedition";
 import type { ComponentChildren } from "preact";
+import { worded } from "../app/language";
 import "./expedition.css";
-import { t, worded } from "./strings";
+import { t } from "./strings";
 import { useRun } from "./useRun";
 
 export function Notice({ notice, children }: { notice?: SlotsNotice; children?: ComponentChildren }) {

@@ -1,11 +1,12 @@
 import { codeOf, ErrorCode } from "@matchd/client";
 import type { Card, Expedition, Offer } from "@matchd/client/schema/expedition";
 import { useEffect, useRef } from "preact/hooks";
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { Action } from "../ui/Action";
 import { rowsOf, SlotCount } from "./Build";
 import { Notice } from "./Notice";
-import { t, worded } from "./strings";
+import { t } from "./strings";
 
 /** The oldest open offer. A card with no slot can still be pressed: the server decides, and its notice says why. */
 export function OfferPanel({ run, offer, reload }: { run: Expedition; offer: Offer; reload: () => void }) {
@@ -29,7 +30,7 @@ export function OfferPanel({ run, offer, reload }: { run: Expedition; offer: Off
         </h2>
         <p class="row">
           {rowsOf(run).map(({ kind, row }) => (
-            <SlotCount key={kind} kind={kind} row={row} />
+            <SlotCount key={kind} row={row} />
           ))}
         </p>
       </div>
@@ -60,8 +61,8 @@ function Face({ card: { kind, name, level, nextLevel, description, evolves, tag 
       <span class="level">
         {t.kinds[kind]} · {level ? `Lv.${level} →` : t.isNew} Lv.{nextLevel}
       </span>
-      <b>{name}</b>
-      <span class="muted">{description}</span>
+      <b>{worded(name)}</b>
+      <span class="muted">{worded(description)}</span>
       {evolves && !tag && <span class="tag">{t.evolves}</span>}
       {tag && (
         <span class="bar">

@@ -1,4 +1,5 @@
 import { type Expedition, type ExpeditionStage, ExpeditionState } from "@matchd/client/schema/expedition";
+import { worded } from "../app/language";
 import { Creature } from "../battle/Creature";
 import { t } from "./strings";
 
@@ -20,7 +21,7 @@ export function StageMap({ stages, run }: { stages: ExpeditionStage[]; run?: Exp
             <span role="img" aria-label={t.pips(won, enemyNames.length)}>
               {"●".repeat(won) + "○".repeat(enemyNames.length - won)}
             </span>
-            {name}
+            {worded(name)}
           </li>
         );
       })}

@@ -1,9 +1,4 @@
-import { ModuleKind, type ModuleRow } from "@matchd/client/schema/expedition";
-import { strings, wordFor } from "../app/language";
-
-/** The server words an offer in English. */
-const asSent: Record<string, string> = {};
-const count: (row: ModuleRow, kind: ModuleKind) => string = (row) => row.count;
+import { strings } from "../app/language";
 
 export const t = strings(
   {
@@ -28,7 +23,6 @@ export const t = strings(
     rejoin: "Return to the battle",
     abandon: "Abandon the run",
     abandonLoss: "The run and its build will be lost. You keep the BP that you have won.",
-    count,
     kinds: ["", "Weapon", "Passive"],
     free: "Empty slot",
     evolved: "★ Evolved",
@@ -41,7 +35,6 @@ export const t = strings(
     waiting: (count: number) => `Offers after this one: ${count}`,
     isNew: "New,",
     evolves: "★ Evolves a weapon",
-    sent: asSent,
   },
   {
     expedition: "원정",
@@ -63,7 +56,6 @@ export const t = strings(
     rejoin: "전투로 돌아가기",
     abandon: "원정 포기",
     abandonLoss: "이번 원정과 빌드가 사라집니다. 얻은 BP는 그대로 남습니다.",
-    count: ({ held, slots }, kind) => `${kind === ModuleKind.WEAPON ? "무기" : "패시브"} ${held.length}/${slots}`,
     kinds: ["", "무기", "패시브"],
     free: "빈 슬롯",
     evolved: "★ 진화",
@@ -76,19 +68,5 @@ export const t = strings(
     waiting: (count) => `남은 선택: ${count}번`,
     isNew: "신규",
     evolves: "★ 무기 진화",
-    sent: {
-      "Skip Upgrade": "업그레이드 건너뛰기",
-      "SLOT FULL": "슬롯 가득 참",
-      "MAX LEVEL": "최고 레벨",
-      "No empty weapon slot": "빈 무기 슬롯이 없습니다",
-      "No empty passive slot": "빈 패시브 슬롯이 없습니다",
-      "WEAPON slots are full": "무기 슬롯이 가득 찼습니다",
-      "PASSIVE slots are full": "패시브 슬롯이 가득 찼습니다",
-      "WEAPON SLOTS FULL": "무기 슬롯 가득 참",
-      "PASSIVE SLOTS FULL": "패시브 슬롯 가득 참",
-      "Choose another module or skip": "다른 모듈을 고르거나 건너뛰세요",
-    },
   },
 );
-
-export const worded = (sent: string): string => wordFor(t.sent, sent);

@@ -1,6 +1,8 @@
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { common } from "../app/strings";
 import { Creature } from "../battle/Creature";
+import { deckName } from "../collection/deckName";
 import { Choice } from "../ui/Choice";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/States";
@@ -19,21 +21,24 @@ export default function BattleLobby() {
             legend={t.deck}
             value={deck.value || defaultDeck}
             onChange={(name) => (deck.value = name)}
-            options={decks.map(({ name, creatureId }) => {
-              const creature = creatures.find(({ id }) => id === creatureId);
+            options={decks.map((each) => {
+              const creature = creatures.find(({ id }) => id === each.creatureId);
               return {
-                value: name,
-                label: name,
+                value: each.name,
+                label: deckName(each, creatures),
                 art: creature && <Creature identity={creature.name} />,
                 hint:
                   creature &&
-                  `${creature.name} · HP\u00a0${creature.hp} ATK\u00a0${creature.atk} MS\u00a0${creature.ms}`,
+                  `${each.name === creature.name ? "" : `${worded(creature.name)} · `}HP\u00a0${creature.hp} ATK\u00a0${creature.atk} MS\u00a0${creature.ms}`,
               };
             })}
           />
         )}
       </Loaded>
       <WaysIn game="battle" />
+      <p>
+        <a href="/decks">{t.editDecks}</a>
+      </p>
     </Page>
   );
 }

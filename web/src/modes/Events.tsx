@@ -1,5 +1,5 @@
 import type { Event } from "@matchd/client/schema/modes";
-import { formatTime } from "../app/language";
+import { formatTime, worded } from "../app/language";
 import { client } from "../app/session";
 import { useNotice } from "../app/useNotice";
 import { CreatureCard } from "../collection/CreatureCard";
@@ -50,12 +50,12 @@ function EventCard({ event }: { event: Event }) {
   const { id: eventId, open, cleared } = event;
   return (
     <CreatureCard
-      title={event.name}
+      title={worded(event.name)}
       creature={event.enemy}
       tags={[t.difficulties[event.difficulty] ?? "", cleared && t.cleared]}
       dimmed={!open}
     >
-      <p class="muted fine">{event.description}</p>
+      <p class="muted fine">{worded(event.description)}</p>
       {!cleared && <FirstClear reward={event.firstClear} />}
       <p class="fine">{open ? t.closes(formatTime(event.closesAtMs)) : t.opens(formatTime(event.opensAtMs))}</p>
       {open && (

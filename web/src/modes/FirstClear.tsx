@@ -1,4 +1,5 @@
 import type { Reward } from "@matchd/client/schema/profile";
+import { worded } from "../app/language";
 import { t as purse } from "../collection/strings";
 import { t } from "./strings";
 
@@ -9,7 +10,7 @@ export function FirstClear({ reward }: { reward?: Reward }) {
     bp && purse.bp(bp),
     tickets && purse.tickets(tickets),
     experience && `${experience} EXP`,
-    creature?.name,
+    worded(creature?.name),
   ];
   const words = parts.filter(Boolean).join(" · ");
   return words ? (

@@ -43,6 +43,7 @@ export default function Random() {
                           {t.fightAgain}
                         </Action>
                         <Irreversible
+                          class="small"
                           label={t.forget}
                           loss={t.forgetLoss}
                           run={() => client().modes.forgetEnemy({ enemyId }).then(saved.reload)}

@@ -1,3 +1,4 @@
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { useNotice } from "../app/useNotice";
 import { CreatureCard } from "../collection/CreatureCard";
@@ -34,12 +35,12 @@ export default function Story() {
                   {chapters.map(({ id, name, description, enemy, firstClear, unlocked, cleared }, index) => (
                     <CreatureCard
                       key={id}
-                      title={`${index + 1}. ${name}`}
+                      title={`${index + 1}. ${worded(name)}`}
                       creature={enemy && !unlocked ? { ...enemy, skillIds: [] } : enemy}
                       tags={[cleared && t.cleared]}
                       dimmed={!unlocked}
                     >
-                      {unlocked && <p class="muted fine">{description}</p>}
+                      {unlocked && <p class="muted fine">{worded(description)}</p>}
                       {!cleared && <FirstClear reward={firstClear} />}
                       {unlocked ? (
                         <Action class={cleared ? undefined : "primary"} run={() => fight(id)}>

@@ -47,7 +47,7 @@ export default function Leaderboards({ params }: ScreenProps) {
               </div>
               <div class="ranking">
                 <Standings key={`${ladder} ${chosen}`} ladder={ladder} season={chosen} />
-                <Prizes season={season} />
+                {chosen === 0 && <Prizes season={season} />}
               </div>
             </>
           )}
@@ -57,6 +57,7 @@ export default function Leaderboards({ params }: ScreenProps) {
   );
 }
 
+/** Season 0 is the current one, which alone has each player's results. */
 function Standings({ ladder, season }: { ladder: Ladder; season: number }) {
   const [aroundMe, setAroundMe] = useState(false);
   const [trail, setTrail] = useState<string[]>([]);
@@ -93,7 +94,7 @@ function Standings({ ladder, season }: { ladder: Ladder; season: number }) {
             <table class="standings">
               <thead>
                 <tr>
-                  {[t.rank, t.player, t.rating, t.results].map((label) => (
+                  {[t.rank, t.player, t.rating, ...(season ? [] : [t.results])].map((label) => (
                     <th key={label} scope="col">
                       {label}
                     </th>
@@ -108,7 +109,7 @@ function Standings({ ladder, season }: { ladder: Ladder; season: number }) {
                       <bdi>{player?.name || t.deleted}</bdi> {rank === myRank && <span class="tag">{common.you}</span>}
                     </td>
                     <td>{rating}</td>
-                    <td class="fine">{matches && tallied(matches)}</td>
+                    {!season && <td class="fine">{tallied(matches)}</td>}
                   </tr>
                 ))}
               </tbody>

@@ -1,6 +1,6 @@
 import { MatchLog, type Settlement, Verdict } from "@matchd/client/schema/profile";
 import { useState } from "preact/hooks";
-import { formatTime, wordFor } from "../app/language";
+import { formatTime, wordFor, worded } from "../app/language";
 import { client } from "../app/session";
 import { common, nameOf } from "../app/strings";
 import { useNotice } from "../app/useNotice";
@@ -41,7 +41,7 @@ function Line({ match }: { match: Settlement }) {
   const { roomId, game, origin, verdict, opponent, defended, creatureName, enemyName, bp, rating } = match;
   const facts = [
     t.origins[origin] ?? wordFor(common.games, game),
-    creatureName && `${creatureName} ${common.versus} ${enemyName}`,
+    creatureName && `${worded(creatureName)} ${common.versus} ${worded(enemyName)}`,
     formatTime(match.endedAtMs),
   ];
   const gains = [bp && `+${bp.total} BP`, rating && `${t.rating} ${signed(rating.after - rating.before)}`];
@@ -51,7 +51,7 @@ function Line({ match }: { match: Settlement }) {
       <div>
         <p>
           <b>
-            <bdi>{nameOf(opponent) || enemyName}</bdi>
+            <bdi>{nameOf(opponent) || worded(enemyName)}</bdi>
           </b>{" "}
           <span class="gains fine">{gains.filter(Boolean).join(" · ")}</span>
         </p>

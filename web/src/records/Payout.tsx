@@ -1,5 +1,6 @@
 import { codeOf, ErrorCode } from "@matchd/client";
 import type { BpSum, Settlement } from "@matchd/client/schema/profile";
+import { worded } from "../app/language";
 import { client } from "../app/session";
 import { common } from "../app/strings";
 import { useNotice } from "../app/useNotice";
@@ -30,7 +31,7 @@ function Gains({ settlement }: { settlement: Settlement }) {
   const { bp, experience, levelBefore, levelAfter, ticket, firstClear, capped, rating, streak } = settlement;
   const gains = [
     experience > 0 && `+${experience} EXP`,
-    levelAfter > levelBefore && t.levelUp(settlement.creatureName, levelAfter),
+    levelAfter > levelBefore && t.levelUp(worded(settlement.creatureName), levelAfter),
     ticket && `+${purse.tickets(1)}`,
     rating && `${t.rating} ${rating.after} (${signed(rating.after - rating.before)})`,
   ].filter(Boolean);

@@ -1,4 +1,5 @@
 import type { Creature, Profile } from "@matchd/client/schema/profile";
+import { worded } from "../app/language";
 import { catalog, CreatureCard } from "../collection/CreatureCard";
 import { Hub } from "../collection/Hub";
 import "./records.css";
@@ -62,7 +63,7 @@ function Veteran({ creature, favourite }: { creature: Creature; favourite: boole
     [t.meanTurns, meanTurns.toFixed(1)],
     [t.meanDamage, meanDamage.toFixed(0)],
     ...Object.entries(skillUses).map(([id, uses]) => [
-      catalog.value.find((skill) => skill.id === id)?.name ?? id,
+      worded(catalog.value.find((skill) => skill.id === id)?.name ?? id),
       t.uses(uses),
     ]),
   ];

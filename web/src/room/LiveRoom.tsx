@@ -17,11 +17,14 @@ import { Ending } from "./Ending";
 import { Holdup } from "./Holdup";
 import { t } from "./strings";
 
+const BUSY_RETRY_MS = 2000;
+
 interface Props {
   id: string;
   /** Set, even to "", to watch. Without it, the player takes their seat. */
   watchKey?: string;
-  onEnd?: (result: Result) => void;
+  onEnd?: () => void;
+  onFailure?: () => void;
 }
 
 interface State {
@@ -34,8 +37,9 @@ interface State {
 }
 
 /** Any room, from entering it to its result. Give it its id as its key. */
-export function LiveRoom({ id, watchKey, onEnd }: Props) {
+export function LiveRoom({ id, watchKey, onEnd, onFailure }: Props) {
   const [{ room, duel, battle, status, result, error }, setState] = useState<State>({});
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     const update = (change: State) => setState((state) => ({ ...state, ...change }));
     const entered = watchKey === undefined ? client().join(id) : client().watch(id, watchKey);
@@ -46,18 +50,31 @@ export function LiveRoom({ id, watchKey, onEnd }: Props) {
     entered.result.then(
       (ended) => {
         update({ result: ended });
-        onEnd?.(ended);
+        onEnd?.();
       },
       (failure: unknown) => {
         if (codeOf(failure) === ErrorCode.NOT_SEATED && watchKey === undefined)
           navigate(`/watch/${id}`, { replace: true });
-        else if (!(failure instanceof Cancelled)) update({ error: failure });
+        else if (!(failure instanceof Cancelled)) {
+          update({ error: failure });
+          onFailure?.();
+        }
       },
     );
     return () => entered.leave();
-  }, [id, watchKey]);
+  }, [id, watchKey, attempt]);
 
-  if (error) return <Failure error={error} />;
+  const retry = () => {
+    setState({});
+    setAttempt(attempt + 1);
+  };
+  // A server under strain turns spectators away first.
+  useEffect(() => {
+    const timer = codeOf(error) === ErrorCode.UNAVAILABLE ? setTimeout(retry, BUSY_RETRY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [error]);
+
+  if (error) return <Failure error={error} retry={retry} />;
   if (!room?.info) return <Loading />;
   const ending = result && <Ending info={room.info} result={result} watching={watchKey !== undefined} />;
   const holdup = status && !result && <Holdup status={status} players={room.info.players} />;

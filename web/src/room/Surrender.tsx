@@ -1,17 +1,7 @@
 import type { Room } from "@matchd/client";
-import { useState } from "preact/hooks";
+import { Irreversible } from "../ui/Irreversible";
 import { t } from "./strings";
 
-/** It takes two presses. */
 export function Surrender({ room }: { room: Room }) {
-  const [asked, setAsked] = useState(false);
-  return (
-    <button
-      class={asked ? "small primary" : "small"}
-      onClick={() => (asked ? room.surrender() : setAsked(true))}
-      onBlur={() => setAsked(false)}
-    >
-      {asked ? t.reallySurrender : t.surrender}
-    </button>
-  );
+  return <Irreversible class="small" label={t.surrender} loss={t.surrenderLoss} run={() => room.surrender()} />;
 }

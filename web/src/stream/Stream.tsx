@@ -51,13 +51,17 @@ export default function Stream({ params: { tournament = "", player = "", lang } 
   useEffect(() => setPlayedIn((last) => rooms?.[0]?.tournamentId ?? last), [rooms]);
   const followed = useTournament(tournament || playedIn);
   const event = followed.value;
+  useEffect(() => {
+    const timer = followed.error ? setTimeout(followed.reload, POLL_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [followed.error]);
 
   // Later rounds first, and then the latest to open, which has the most left to show.
   const playing = (event?.bracket?.matches ?? [])
     .filter(({ state }) => state === MatchState.PLAYING)
     .sort((a, b) => b.round - a.round || Number(b.roomAtMs - a.roomAtMs));
   const live = player ? (rooms ?? []).map(({ id }) => id) : playing.map(({ roomId }) => roomId);
-  const { roomId, onEnd } = useCut(live, (event?.settings?.spectatorDelaySeconds ?? 0) * 1000);
+  const { roomId, onEnd, onFailure } = useCut(live, (event?.settings?.spectatorDelaySeconds ?? 0) * 1000);
   const match = event?.bracket?.matches.find(
     (one) => one.roomId === roomId || one.games.some((game) => game.roomId === roomId),
   );
@@ -72,7 +76,7 @@ export default function Stream({ params: { tournament = "", player = "", lang } 
               {match.bestOf > 1 && ` · ${match.sides.map(({ wins }) => wins).join("–")}`}
             </p>
           )}
-          <LiveRoom key={roomId} id={roomId} watchKey="" onEnd={onEnd} />
+          <LiveRoom key={roomId} id={roomId} watchKey="" onEnd={onEnd} onFailure={onFailure} />
         </>
       ) : tournament || playedIn ? (
         <Loaded from={followed}>

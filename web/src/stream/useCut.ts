@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 /** How long a result stays up, and then the bracket. */
 const RESULT_MS = 3000;
 const BRACKET_MS = 5000;
-/** A bracket names a room just before it opens. */
+/** A bracket names a room just before it opens. One that turns the stream away is tried again as often. */
 const OPENING_MS = 500;
 /** A room that is no longer live, and whose end never came, is left after this. */
 const LOST_MS = 10_000;
@@ -12,7 +12,7 @@ const LOST_MS = 10_000;
  * Decides which room is on air: the first of the live ones, kept to its end, with a break after it.
  * A room's picture may run delayMs behind that list.
  */
-export function useCut(live: string[], delayMs: number): { roomId: string; onEnd: () => void } {
+export function useCut(live: string[], delayMs: number): { roomId: string; onEnd: () => void; onFailure: () => void } {
   const [roomId, setRoomId] = useState("");
   const [endedId, setEndedId] = useState("");
   const breakUntilMs = useRef(0);
@@ -32,5 +32,5 @@ export function useCut(live: string[], delayMs: number): { roomId: string; onEnd
     }, leaveInMs);
     return () => clearTimeout(timer);
   }, [leaveInMs]);
-  return { roomId, onEnd: () => setEndedId(roomId) };
+  return { roomId, onEnd: () => setEndedId(roomId), onFailure: () => setRoomId("") };
 }

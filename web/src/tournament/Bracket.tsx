@@ -1,5 +1,7 @@
+import { MatchState } from "@matchd/client/schema/bracket";
 import { TournamentState } from "@matchd/client/schema/tournament";
-import { type EventProps, roundNames, seeded } from "./event";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { entrantName, type EventProps, roundNames, seeded } from "./event";
 import { MatchCard } from "./MatchCard";
 import { t } from "./strings";
 import "./bracket.css";
@@ -9,6 +11,14 @@ import { Trophy } from "./Trophy";
 /** The rounds side by side, under the champion once there is one. */
 export function Bracket({ event, onRepair }: EventProps & { onRepair?: (match: number) => void }) {
   const { bracket } = event;
+  // A phone has room for one round, so it shows the one that is being played.
+  const rounds = useRef<HTMLDivElement>(null);
+  const current = (bracket?.matches.find(({ state }) => state !== MatchState.DECIDED) ?? bracket?.matches.at(-1))
+    ?.round;
+  useLayoutEffect(() => {
+    const round = rounds.current?.children[(current ?? 1) - 1];
+    if (round instanceof HTMLElement) rounds.current?.scrollTo({ left: round.offsetLeft });
+  }, [current]);
   if (!bracket) return null;
   const champion = seeded(event, bracket.championSeed);
   return (
@@ -17,11 +27,11 @@ export function Bracket({ event, onRepair }: EventProps & { onRepair?: (match: n
         <section class="champion panel stack centre">
           <Trophy />
           <h2>
-            {champion ? t.champion : t.noChampion} <bdi class="figure">{champion?.name}</bdi>
+            {champion ? t.champion : t.noChampion} <bdi class="figure">{entrantName(champion)}</bdi>
           </h2>
         </section>
       )}
-      <div class="bracket" role="region" aria-label={t.bracket} tabIndex={0}>
+      <div ref={rounds} class="bracket" role="region" aria-label={t.bracket} tabIndex={0}>
         {roundNames(bracket.matches.length + 1).map((name, index) => {
           const matches = bracket.matches.filter(({ round }) => round === index + 1);
           return (

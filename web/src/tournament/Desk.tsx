@@ -1,11 +1,11 @@
 import { ExportFormat, type TournamentSettings, TournamentState } from "@matchd/client/schema/tournament";
 import { useState } from "preact/hooks";
-import { formatTime } from "../app/language";
+import { formatTime, worded } from "../app/language";
 import { Action } from "../ui/Action";
+import { Dialog } from "../ui/Dialog";
+import { Irreversible } from "../ui/Irreversible";
 import { desk } from "./deskStrings";
-import { Dialog } from "./Dialog";
 import { Download } from "./Download";
-import { Drastic } from "./Drastic";
 import { type EventProps, registering } from "./event";
 import { Form } from "./Form";
 import { bytesOf, type List, ListField } from "./ListField";
@@ -42,14 +42,14 @@ export function Desk({ event }: EventProps) {
             <button onClick={() => setSettings(event.settings)}>{desk.rules}</button>
           </>
         )}
-        {finished && <Drastic run={act("confirm")}>{desk.confirm}</Drastic>}
+        {finished && <Irreversible label={desk.confirm} loss={desk.confirmLoss} run={act("confirm")} />}
         {!before && <Action run={act(paused ? "resume" : "pause")}>{paused ? desk.resume : desk.pause}</Action>}
         {!finished && event.desk?.joinLinks.length ? (
           <Download event={event} format={ExportFormat.JOIN_LINKS_CSV}>
             {desk.joinLinks}
           </Download>
         ) : null}
-        <Drastic run={act("cancel")}>{desk.cancel}</Drastic>
+        <Irreversible label={desk.cancel} loss={desk.cancelLoss} run={act("cancel")} />
       </div>
       {before && event.desk?.linkWarning && <p class="muted fine">{desk.localLinks}</p>}
       {list !== undefined && (
@@ -79,9 +79,9 @@ export function ActionLog({ event }: EventProps) {
       <ol class="deeds">
         {event.desk?.log.toReversed().map(({ atMs, by, action }, index) => (
           <li key={index}>
-            <span lang="en">{action}</span>
+            <span>{worded(action)}</span>
             <span class="muted fine">
-              {formatTime(atMs)} · <bdi>{by}</bdi>
+              {formatTime(atMs)} · <bdi>{worded(by)}</bdi>
             </span>
           </li>
         ))}

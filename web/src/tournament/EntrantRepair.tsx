@@ -2,10 +2,10 @@ import type { TournamentEntrant } from "@matchd/client/schema/tournament";
 import { useState } from "preact/hooks";
 import { Action } from "../ui/Action";
 import { CopyLink } from "../ui/CopyLink";
+import { Dialog } from "../ui/Dialog";
+import { Irreversible } from "../ui/Irreversible";
 import { toastError } from "../ui/Toast";
 import { desk } from "./deskStrings";
-import { Dialog } from "./Dialog";
-import { Drastic } from "./Drastic";
 import { type EventProps, registering } from "./event";
 import { Form, Select } from "./Form";
 import { type Deed, organise } from "./organise";
@@ -41,22 +41,31 @@ export function EntrantRepair({ event, entrant, onClose }: Props) {
           <Action run={act({ case: "checkIn", value: entrantId })}>{t.checkIn}</Action>
         )}
         {!bot && <Action run={act({ case: "reissueLink", value: entrantId })}>{desk.reissue}</Action>}
-        {!(before && bot) && <Drastic run={finish({ case: "remove", value: entrantId })}>{desk.remove}</Drastic>}
-        {!before && <Drastic run={finish({ case: "disqualify", value: entrantId })}>{desk.disqualify}</Drastic>}
+        {!(before && bot) && (
+          <Irreversible
+            label={desk.remove}
+            loss={(before ? desk.removeLoss : desk.walkoverLoss)(entrant.name)}
+            run={finish({ case: "remove", value: entrantId })}
+          />
+        )}
+        {!before && (
+          <Irreversible
+            label={desk.disqualify}
+            loss={desk.disqualifyLoss(entrant.name)}
+            run={finish({ case: "disqualify", value: entrantId })}
+          />
+        )}
       </div>
       {before && bot && <p class="muted">{desk.botSeat}</p>}
       {!before && (
-        <>
-          <p class="muted fine">{desk.leavingHow}</p>
-          <div class="ruled">
-            <Form submit={desk.substitute} run={finish({ case: "substitute", value: { entrantId, name } })}>
-              <label class="labelled">
-                {desk.substituteName}
-                <input required value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
-              </label>
-            </Form>
-          </div>
-        </>
+        <div class="ruled">
+          <Form submit={desk.substitute} run={finish({ case: "substitute", value: { entrantId, name } })}>
+            <label class="labelled">
+              {desk.substituteName}
+              <input required value={name} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+            </label>
+          </Form>
+        </div>
       )}
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { common } from "../app/strings";
-import { type EventProps, ownEntry, placeName, registering } from "./event";
+import { entrantName, type EventProps, ownEntry, placeName, registering } from "./event";
 import { t } from "./strings";
 import "./tournament.css";
 
@@ -18,7 +18,7 @@ export function Entrants({ event, onManage }: EventProps & { onManage?: (entrant
           <li key={entrant.id}>
             <span class="seed">{finished ? (place ? placeName(place) : "–") : entrant.seed}</span>
             <span class="row">
-              <bdi>{entrant.name}</bdi>
+              <bdi>{entrantName(entrant)}</bdi>
               {entrant === ownEntry(event) && <span class="tag gold">{common.you}</span>}
               {entrant.bot && <span class="tag muted">{t.bot}</span>}
               {!finished && !entrant.bot && !entrant.playerId && <span class="tag muted">{t.notJoined}</span>}

@@ -1,15 +1,15 @@
 import { MatchState } from "@matchd/client/schema/bracket";
 import { type TournamentEntrant, TournamentState } from "@matchd/client/schema/tournament";
-import { wordFor } from "../app/language";
+import { wordFor, worded } from "../app/language";
 import { client } from "../app/session";
 import { common } from "../app/strings";
 import { t as duel } from "../duel/strings";
 import { Action } from "../ui/Action";
+import { Irreversible } from "../ui/Irreversible";
 import { toastError } from "../ui/Toast";
 import { useLoad } from "../ui/useLoad";
 import { readyUp, words } from "./CallBanner";
-import { Drastic } from "./Drastic";
-import { type EventProps, nextMatchOf, ownEntry, placeName, registering, seeded } from "./event";
+import { entrantName, type EventProps, nextMatchOf, ownEntry, placeName, registering, seeded } from "./event";
 import { Select } from "./Form";
 import { Deadline } from "./MatchCard";
 import { t } from "./strings";
@@ -55,7 +55,7 @@ function Entered({ event, own }: Props) {
         <Select
           label={t.playAs}
           value={own.choice}
-          options={["", ...choices].map((name) => [name, name ? wordFor(duel.fighters, name) : t.byDefault])}
+          options={["", ...choices].map((name) => [name, name ? worded(wordFor(duel.fighters, name)) : t.byDefault])}
           onChange={(choice) => void client().tournaments.signUp({ tournamentId, choice }).catch(toastError)}
         />
         {mustCheckIn && (
@@ -63,7 +63,11 @@ function Entered({ event, own }: Props) {
             {t.checkIn}
           </Action>
         )}
-        <Drastic run={() => client().tournaments.withdraw({ tournamentId })}>{t.withdraw}</Drastic>
+        <Irreversible
+          label={t.withdraw}
+          loss={t.withdrawLoss}
+          run={() => client().tournaments.withdraw({ tournamentId })}
+        />
       </div>
     </div>
   );
@@ -77,7 +81,7 @@ function Playing({ event, own }: Props) {
   if (!match || departure)
     return place === 1 ? null : <p class="panel">{place ? t.placed(placeName(place)) : t.out}</p>;
 
-  const opponent = seeded(event, match.sides.find(({ seed }) => seed !== own.seed)?.seed)?.name ?? "";
+  const opponent = entrantName(seeded(event, match.sides.find(({ seed }) => seed !== own.seed)?.seed));
   const stopped = match.held || event.bracket?.paused;
   return (
     <div class={called ? "panel row spread summons" : "panel row spread"}>
@@ -101,7 +105,11 @@ function Playing({ event, own }: Props) {
             {words.readyUp}
           </Action>
         )}
-        <Drastic run={() => client().tournaments.withdraw({ tournamentId: event.id })}>{t.withdraw}</Drastic>
+        <Irreversible
+          label={t.withdraw}
+          loss={t.withdrawLoss}
+          run={() => client().tournaments.withdraw({ tournamentId: event.id })}
+        />
       </div>
     </div>
   );

@@ -27,7 +27,7 @@ export function Form({ submit, run, children }: Props) {
       {children}
       {refusal && (
         <p class="refusal" role="alert">
-          {refusal.words} <span lang="en">{refusal.detail}</span>
+          {refusal.words} {refusal.detail}
         </p>
       )}
       <div class="row">

@@ -1,7 +1,7 @@
 import { type BracketMatch, type BracketSide, Decision, MatchState } from "@matchd/client/schema/bracket";
 import { common } from "../app/strings";
 import { Clock } from "./Clock";
-import { closed, type EventProps, ownEntry, seeded } from "./event";
+import { closed, entrantName, type EventProps, ownEntry, seeded } from "./event";
 import { t } from "./strings";
 
 type Props = EventProps & { match: BracketMatch };
@@ -74,7 +74,7 @@ function Side({ event, match, side }: Props & { side: BracketSide }) {
   return (
     <div class={`bout-side ${won ? "won" : lost ? "lost" : ""}`}>
       <span class="seed">{side.seed}</span>
-      <bdi title={entrant.name}>{entrant.name}</bdi>
+      <bdi title={entrantName(entrant)}>{entrantName(entrant)}</bdi>
       {entrant === ownEntry(event) && <span class="tag gold">{common.you}</span>}
       {side.ready && match.state === MatchState.CALLED && <span class="tag green">{t.ready}</span>}
       {won && (

@@ -2,9 +2,9 @@ import { type BracketMatch, MatchState } from "@matchd/client/schema/bracket";
 import { useState } from "preact/hooks";
 import { Action } from "../ui/Action";
 import { Choice } from "../ui/Choice";
+import { Dialog } from "../ui/Dialog";
+import { Irreversible } from "../ui/Irreversible";
 import { desk } from "./deskStrings";
-import { Dialog } from "./Dialog";
-import { Drastic } from "./Drastic";
 import { type EventProps, seeded } from "./event";
 import { Form, Select, Tick } from "./Form";
 import { type Deed, organise } from "./organise";
@@ -52,7 +52,11 @@ export function MatchRepair({ event, match, onClose }: EventProps & { match: Bra
           </Action>
         )}
         {state !== MatchState.WAITING && (
-          <Drastic run={act({ case: "restart", value: { match: number, resetFollowing } })}>{desk.restart}</Drastic>
+          <Irreversible
+            label={desk.restart}
+            loss={desk.restartLoss}
+            run={act({ case: "restart", value: { match: number, resetFollowing } })}
+          />
         )}
       </div>
       {state === MatchState.CALLED && (

@@ -1,6 +1,6 @@
 import { type BracketMatch, MatchState } from "@matchd/client/schema/bracket";
 import { type Tournament, type TournamentEntrant, TournamentState } from "@matchd/client/schema/tournament";
-import { wordFor } from "../app/language";
+import { wordFor, worded } from "../app/language";
 import { client } from "../app/session";
 import { common } from "../app/strings";
 import { t } from "./strings";
@@ -18,6 +18,9 @@ export const closed = ({ state }: Tournament): boolean =>
 
 export const seeded = ({ entrants }: Tournament, seed = 0): TournamentEntrant | undefined =>
   entrants.find((entrant) => entrant.seed === seed);
+
+export const entrantName = (entrant?: TournamentEntrant): string =>
+  entrant?.bot ? worded(entrant.name) : (entrant?.name ?? "");
 
 export const ownEntry = ({ entrants }: Tournament): TournamentEntrant | undefined =>
   entrants.find(({ playerId }) => playerId === client().player.id);

@@ -1,28 +1,37 @@
-import { useId, useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { common } from "../app/strings";
 import { Action } from "./Action";
+import { Dialog } from "./Dialog";
 
-/** A button for what cannot be undone. It first says what will be lost. */
-export function Irreversible({ label, loss, run }: { label: string; loss: string; run: () => Promise<unknown> }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const id = useId();
-  const close = () => dialog.current?.close();
+interface Props {
+  label: string;
+  loss: string;
+  run: () => unknown;
+  class?: string;
+}
+
+/** A button for what is hard to undo. It first says what will be lost. */
+export function Irreversible({ label, loss, run, class: look }: Props) {
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
   return (
     <>
-      <button type="button" class="small" onClick={() => dialog.current?.showModal()}>
+      <button type="button" class={look} onClick={() => setAsking(true)}>
         {label}
       </button>
-      <dialog ref={dialog} class="panel irreversible" aria-labelledby={id}>
-        <p id={id}>{loss}</p>
-        <div class="row">
-          <button type="button" onClick={close}>
-            {common.cancel}
-          </button>
-          <Action class="primary" run={() => run().finally(close)}>
-            {label}
-          </Action>
-        </div>
-      </dialog>
+      {asking && (
+        <Dialog title={label} role="alertdialog" onClose={close}>
+          <p>{loss}</p>
+          <div class="row end">
+            <button type="button" onClick={close}>
+              {common.goBack}
+            </button>
+            <Action class="primary" run={() => Promise.resolve(run()).finally(close)}>
+              {label}
+            </Action>
+          </div>
+        </Dialog>
+      )}
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { codeOf, ErrorCode } from "@matchd/client";
 import type { ComponentChildren } from "preact";
 import { explain, wasReplaced } from "../app/explain";
 import { common } from "../app/strings";
@@ -21,13 +22,9 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => void }
   return (
     <div class="state panel stack centre" role="alert">
       <h2>{words}</h2>
-      {detail && (
-        <p class="muted" lang="en">
-          {detail}
-        </p>
-      )}
+      {detail && <p class="muted">{detail}</p>}
       <div class="row centre">
-        {retry && (
+        {retry && codeOf(error) !== ErrorCode.NOT_FOUND && (
           <button class="primary" onClick={retry}>
             {wasReplaced(error) ? common.playHere : common.retry}
           </button>

@@ -23,10 +23,7 @@ export function Toast() {
     <div class="toast" aria-live="polite">
       {shown.value && (
         <p class="panel">
-          {shown.value.words}{" "}
-          <span class="muted" lang="en">
-            {shown.value.detail}
-          </span>
+          {shown.value.words} <span class="muted">{shown.value.detail}</span>
         </p>
       )}
     </div>

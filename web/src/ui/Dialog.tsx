@@ -1,16 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { common } from "../app/strings";
-import { Toast } from "../ui/Toast";
+import { Toast } from "./Toast";
 
 interface Props {
   title: string;
+  /** For a question, which is drawn narrower. */
+  role?: "alertdialog";
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** Modal for as long as it is drawn. It has its own toast, since the page's is under it. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, role, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -19,12 +21,12 @@ export function Dialog({ title, onClose, children }: Props) {
     return () => shown?.close(); // Gives the focus back.
   }, []);
   return (
-    <dialog ref={dialog} class="repair panel" aria-labelledby={heading} onCancel={onClose}>
+    <dialog ref={dialog} class="panel" role={role} aria-labelledby={heading} onCancel={onClose}>
       <div class="stack">
         <div class="row spread">
           <h2 id={heading}>{title}</h2>
-          <button class="quiet" onClick={onClose}>
-            {common.close}
+          <button type="button" class="quiet" aria-label={common.close} onClick={onClose}>
+            ✕
           </button>
         </div>
         {children}
