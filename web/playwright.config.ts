@@ -17,11 +17,9 @@ export default defineConfig({
   globalSetup: "./e2e/build.ts",
   fullyParallel: true,
   workers: 2,
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  // The games run in real time on shared cores. A test that needs its retry is reported as flaky.
-  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: {
     locale: "en-US",

@@ -1,24 +1,24 @@
+import { holdBattles, skipToTheEnd } from "./fight";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 
 test("a solo battle takes a command and a pace, and its replay tells the same story", async ({ page }) => {
+  await holdBattles(page);
   await page.goto("/battle");
   await expect(page.getByRole("radio", { checked: true })).toBeVisible();
   await audit(page, "battle-lobby");
   await button(page, "Play a bot").click();
   await button(page, "Use no skill").click();
-  await button(page, "Pause").click();
   await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "true");
   const skill = page.locator("button.skill:enabled").last();
   const name = await skill.locator("b").innerText();
   await skill.click();
   await expect(skill).toContainText("Next");
+  await audit(page, "battle");
   await button(page, "2x").click();
   const log = page.getByLabel("Battle log").getByRole("listitem");
-  await expect(log.filter({ hasText: `uses ${name}` }).first()).toBeVisible();
-  await button(page, "Pause").click();
-  await audit(page, "battle");
-
-  await button(page, "Skip").click();
+  await expect(log.first()).toBeVisible();
+  // On a slow machine the battle may have ended by now, and the button gone with it.
+  await button(page, "Skip").evaluateAll((found: HTMLElement[]) => found[0]?.click());
   await expect(heading(page, /Victory|Defeat|Draw/)).toBeVisible();
   const story = await log.allTextContents();
   expect(story.length).toBeGreaterThan(5);
@@ -27,12 +27,19 @@ test("a solo battle takes a command and a pace, and its replay tells the same st
 
   await link(page, "Watch the replay").click();
   await expect(heading(page, "Replay")).toBeVisible();
-  await button(page, "Skip").click();
+  await skipToTheEnd(page);
   await expect(log).toHaveText(story);
   await button(page, "Pause").click();
-  await page.getByRole("slider").fill("3");
-  await expect(page.getByText("Turn 3/50")).toBeVisible();
+  await page.getByRole("slider").fill("1");
+  await expect(page.getByText("Turn 1/50")).toBeVisible();
+  // A faster enemy, or a stun, puts the command off.
+  await expect(async () => {
+    await page.getByRole("slider").press("ArrowRight");
+    expect((await log.allTextContents()).join()).toContain(`uses ${name}`);
+  }).toPass({ intervals: [0], timeout: 15_000 });
   await audit(page, "replay");
+  await button(page, "한국어").click();
+  await expect(page.getByLabel("전투 기록")).not.toContainText(/[a-z]/);
 });
 
 test("on an empty server, Watch stages one bot match for everyone", async ({ page, sdk }) => {

@@ -65,7 +65,7 @@ test("an eleventh duel pushes the first out of the browser", async ({ page }) =>
     if (ids.length > 0) await button(page, "Play again").dispatchEvent("click");
     await button(page, "Surrender").dispatchEvent("click");
     ids.unshift(await roomIdOf(page));
-    await button(page, "Really surrender?").dispatchEvent("click");
+    await button(page, "Surrender").nth(1).dispatchEvent("click");
     await heading(page, "Defeat").waitFor();
   }
   await page.goto("/matches");

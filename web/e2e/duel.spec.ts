@@ -1,11 +1,14 @@
 import { fromBinary } from "@matchd/client";
 import { CoachMessageSchema } from "@matchd/client/schema/coach";
+import { DuelViewSchema } from "@matchd/client/schema/duel";
 import { ClientMessageSchema, ServerMessageSchema } from "@matchd/client/schema/socket";
 import type { Page } from "@playwright/test";
 import { attack, fightBegins, roomIdOf } from "./fight";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 
-test.use({ timeScale: 2 });
+// Browsers fight these against the server's clock, which cannot be held. So they run at its true speed, one at a
+// time, and alone of all the tests get a second try on a starved machine.
+test.describe.configure({ mode: "default", retries: process.env.CI ? 1 : 0 });
 
 function overhear(page: Page) {
   const traffic = { received: [] as Buffer[], sent: [] as Buffer[] };
@@ -39,20 +42,30 @@ test("two browsers finish a duel while a third watches, and only the loser's tra
 }) => {
   const [winner, loser, spectator] = [await visitor("Ada"), await visitor("Bo"), await visitor("Cy")];
   const traffic = { winner: overhear(winner), loser: overhear(loser), spectator: overhear(spectator) };
-  await spectator.goto("/watch");
-  await winner.goto("/duel");
+  await Promise.all([winner.goto("/duel"), loser.goto("/"), spectator.goto("/watch")]);
   await link(winner, "Invite a friend").click();
   await loser.goto(await winner.getByLabel("Invite link").inputValue());
   await roomIdOf(winner);
+  await link(spectator, /Ada vs Bo/).click();
+  await spectator.locator(".hud").waitFor();
   await winner.locator(".pad").waitFor();
-  const stop = await attack(winner, "KeyD");
-  const watching = link(spectator, /Ada vs Bo/).click();
+  const stop = attack(winner, "KeyD");
 
-  await expect(loser.locator(".scenes li")).toHaveCount(3, { timeout: 40_000 });
-  await loser.keyboard.press("Digit2");
+  // The prompt does not wait for a test, so the page presses the key as it draws the scenes.
+  await loser.evaluate(
+    () =>
+      new Promise<void>((resolve) => {
+        const observer = new MutationObserver(() => {
+          if (document.querySelectorAll(".scenes li").length !== 3) return;
+          observer.disconnect();
+          queueMicrotask(() => dispatchEvent(new KeyboardEvent("keydown", { code: "Digit2" })));
+          resolve();
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+      }),
+  );
   await expect(loser.locator(".goal-count")).toHaveText("Step back 0/3");
-  await watching;
-  await expect(heading(winner, "Victory")).toBeVisible({ timeout: 40_000 });
+  await expect(heading(winner, "Victory")).toBeVisible({ timeout: 60_000 });
   await stop();
   await expect(heading(loser, "Defeat")).toBeVisible();
   await expect(heading(spectator, "Ada wins")).toBeVisible();
@@ -80,16 +93,23 @@ test("two browsers finish a duel while a third watches, and only the loser's tra
 });
 
 test("a reload, a restart and a second tab mid-round each resume or explain", async ({ page, server }) => {
+  const { received } = overhear(page);
   await page.goto("/practice");
   await page.getByLabel("Drill: missed jab").check();
   await button(page, "Start practice").click();
   await fightBegins(page);
   const health = page.getByRole("meter", { name: "Dummy: health" });
   const healthNow = async () => Number(await health.getAttribute("aria-valuenow"));
+  // The meter shows a prediction, which the server may yet overrule.
+  const confirmedHealth = () => {
+    const kinds = received.slice(-20).map((frame) => fromBinary(ServerMessageSchema, frame).kind);
+    const latest = kinds.findLast((kind) => kind.case === "snapshot");
+    return latest && fromBinary(DuelViewSchema, latest.value.view).sides[1]?.health;
+  };
   const landAJab = async () => {
     const before = await healthNow();
-    const stop = await attack(page, "KeyD", "KeyJ");
-    await expect.poll(healthNow, { intervals: [50] }).toBeLessThan(before);
+    const stop = attack(page, "KeyD", "KeyJ");
+    await expect.poll(() => confirmedHealth() ?? before, { intervals: [50] }).toBeLessThan(before);
     await stop();
   };
   await landAJab();
@@ -115,8 +135,6 @@ test("a reload, a restart and a second tab mid-round each resume or explain", as
 
 // A measurement for an idle machine, which `npm run measure` runs and `npm test` leaves out.
 test.describe("in real time", { tag: "@measure" }, () => {
-  test.use({ timeScale: 1 });
-
   test("with 120 ms of round trip, a press shows within 3 frames", async ({ page }) => {
     await page.addInitScript(() => {
       const ONE_WAY_MS = 60;

@@ -1,7 +1,8 @@
 import { fromBinary } from "@matchd/client";
 import { ClientMessageSchema } from "@matchd/client/schema/socket";
 import { DuelButton } from "@matchd/client/schema/duel";
-import { roomIdOf } from "./fight";
+import { createCup } from "./cup";
+import { fightBegins } from "./fight";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 
 test.use({ timeScale: 3 });
@@ -58,6 +59,19 @@ test("a dead link says so", async ({ page }) => {
   await audit(page, "invite");
 });
 
+test("a stream outlasts a server that is gone for longer than the SDK redials", async ({ page, server, sdk }) => {
+  const { tournamentId } = await createCup(await sdk("Ada"), { game: "duel" });
+  await page.goto(`/stream?tournament=${tournamentId}`);
+  await expect(heading(page, "Friday Cup")).toBeVisible();
+  await server.kill();
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await page.evaluate(() => (Date.now = () => Infinity));
+  await expect(page.getByRole("alert")).toContainText("The server cannot be reached.");
+  await audit(page, "server-gone");
+  await server.start();
+  await expect(heading(page, "Friday Cup")).toBeVisible();
+});
+
 test("storage that is damaged, and then full, gives a message and the game goes on", async ({ page }) => {
   await page.addInitScript(() => {
     for (const key of ["token", "keys", "matches", "goal"]) localStorage.setItem(`matchd.${key}`, '"damaged!"');
@@ -69,8 +83,22 @@ test("storage that is damaged, and then full, gives a message and the game goes 
   await expect(page.getByText("This browser will not save anything")).toBeVisible();
   await button(page, "Fight a bot now").click();
   await button(page, "Surrender").dispatchEvent("click");
-  await button(page, "Really surrender?").dispatchEvent("click");
+  await button(page, "Surrender").nth(1).dispatchEvent("click");
   await expect(heading(page, "Defeat")).toBeVisible();
+});
+
+test("storage that is refused outright does the same", async ({ page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("denied", "SecurityError");
+      },
+    }),
+  );
+  await page.goto("/");
+  await expect(page.getByText("This browser will not save anything")).toBeVisible();
+  await link(page, /^Collection/).click();
+  await expect(page.getByRole("article")).toHaveCount(3);
 });
 
 test("a rebound key, a finger and a gamepad each reach the server", async ({ visitor }) => {
@@ -95,8 +123,7 @@ test("a rebound key, a finger and a gamepad each reach the server", async ({ vis
   await link(page, "matchd").click();
   await link(page, "Practice").click();
   await button(page, "Start practice").click();
-  await roomIdOf(page);
-  await expect(page.getByText("Fight!").or(page.getByRole("timer").filter({ hasText: /^[45]\d$/ }))).toBeVisible();
+  await fightBegins(page);
   await page.keyboard.press("KeyQ");
   await button(page, /Sweep/).tap();
   await page.evaluate(() => {

@@ -66,6 +66,12 @@ export const button = (page: Page, name: string | RegExp) => page.getByRole("but
 export const link = (page: Page, name: string | RegExp) => page.getByRole("link", { name });
 export const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name, exact: true });
 
+/** Presses a button for what is hard to undo, and then its twin in the question. */
+export async function confirm(page: Page, name: string): Promise<void> {
+  await button(page, name).click();
+  await page.getByRole("alertdialog").getByRole("button", { name, exact: true }).click();
+}
+
 const PHONE = { width: 360, height: 740 };
 const DESKTOP = { width: 1100, height: 760 };
 

@@ -1,16 +1,9 @@
 import { calls, type Client } from "@matchd/client";
 import { AdminService } from "@matchd/client/schema/admin";
 import { ModuleKind } from "@matchd/client/schema/expedition";
-import type { Page } from "@playwright/test";
-import { audit, button, expect, heading, link, test } from "./fixtures";
+import { holdBattles, skipToTheEnd } from "./fight";
+import { audit, button, confirm, expect, heading, link, test } from "./fixtures";
 import type { Server } from "./server";
-
-/** On a slow machine, a battle may end by itself first. */
-const skipToTheEnd = (page: Page) =>
-  expect(async () => {
-    await button(page, "Skip").evaluateAll((found: HTMLElement[]) => found[0]?.click());
-    await expect(heading(page, /Victory|Defeat|Draw|wins/)).toBeVisible({ timeout: 500 });
-  }).toPass({ intervals: [0] });
 
 const adminOf = (server: Server) => calls(AdminService, server.url, server.adminKey);
 
@@ -19,6 +12,7 @@ test("a story battle with a new deck pays its BP, opens the next chapter and has
   sdk,
   server,
 }) => {
+  await holdBattles(page);
   await page.goto("/");
   const playerId = (await sdk(page)).player.id;
   const creature = { name: "Titan", hp: 90_000n, atk: 9000n, ms: 10n };
@@ -67,10 +61,25 @@ test("a story battle with a new deck pays its BP, opens the next chapter and has
   await link(page, "Replay").click();
   await skipToTheEnd(page);
   await expect(page.getByLabel("Battle log")).toContainText("Titan attacks");
+
+  await page.goto("/events");
+  await page.getByRole("article", { name: "The Weekly Bounty" }).getByRole("button", { name: "Fight" }).click();
+  await skipToTheEnd(page);
+  await expect(heading(page, "Bandit Magpie")).toBeVisible();
+  await expect(link(page, "Back to the events")).toBeVisible();
+  await page.goto("/decks");
+  await page.getByRole("article", { name: "<b>Big</b>" }).getByRole("button", { name: "Edit" }).click();
+  await confirm(page, "Delete the deck");
+  await expect(page.getByRole("article")).toHaveCount(1);
+  await link(page, "Collection").click();
+  await page.getByRole("article", { name: "Titan" }).getByRole("button", { name: "Release" }).click();
+  await page.getByRole("alertdialog").getByRole("button", { name: "Release" }).click();
+  await expect(heading(page, /^Creatures 3\//)).toBeVisible();
 });
 
 test("a defender hears of an attack on their return, and of the next at once", async ({ visitor, sdk }) => {
   const page = await visitor("Dara");
+  await holdBattles(page);
   await page.goto("/async");
   await expect(page.getByText("House defender").first()).toBeVisible();
   await audit(page, "opponents");
@@ -99,11 +108,33 @@ test("a defender hears of an attack on their return, and of the next at once", a
   await audit(page, "attacks");
 });
 
+test("a long history turns its pages, and a closed season keeps its ranks", async ({ page, sdk, server }) => {
+  await page.goto("/settings");
+  const [player, rival] = [await sdk(page), await sdk("Rival")];
+  for (let battles = 1; battles <= 21; battles++) {
+    const { roomId } = await player.modes.attack({ defenderId: rival.player.id, entry: { skip: true } });
+    await player.join(roomId).result;
+  }
+  await page.goto("/history");
+  await button(page, "Next").click();
+  await expect(page.getByRole("listitem")).toHaveCount(1);
+  await button(page, "Previous").click();
+  await expect(page.getByRole("listitem")).toHaveCount(20);
+
+  await adminOf(server).closeSeason({ number: 1 });
+  await page.goto("/leaderboards?ladder=async_battle");
+  await expect(heading(page, "Season 2")).toBeVisible();
+  await page.getByRole("combobox").selectOption("Season 1");
+  await expect(heading(page, /You are #\d of 2/)).toBeVisible();
+  await audit(page, "past-season");
+});
+
 test("an offer with full slots says so, on the battle screen too, and can be skipped", async ({
   page,
   sdk,
   server,
 }) => {
+  await holdBattles(page);
   await page.goto("/expedition");
   await expect(button(page, "Start an expedition")).toBeVisible();
   await audit(page, "expedition-start");
@@ -138,14 +169,9 @@ test("an offer with full slots says so, on the battle screen too, and can be ski
   await expect(notice).toBeVisible();
   await audit(page, "expedition-full");
 
-  // The notice ends with the battle, so the page pauses it on the frame that first shows it.
-  const paused = page.waitForFunction(() => {
-    const pause = document.querySelector<HTMLElement>('[aria-label="Pace"] button');
-    pause?.click();
-    return Boolean(pause);
-  });
   await button(page, "Fight").click();
-  await paused;
+  await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "true");
+  await expect(page.getByText(/^Longbow Lv.5 · (Ready|Wait \d)$/)).toBeVisible();
   await expect(notice).toBeVisible();
   await audit(page, "expedition-battle");
   await skipToTheEnd(page);
@@ -167,10 +193,13 @@ test("an offer with full slots says so, on the battle screen too, and can be ski
     .click();
   await expect(offer).toBeHidden();
   await expect(page.getByText("Lv.2", { exact: true })).toHaveCount(1);
+  await confirm(page, "Abandon the run");
+  await expect(heading(page, "You abandoned the run")).toBeVisible();
 });
 
 test("a box, a saved enemy and a recovery code last until the account is deleted", async ({ visitor, sdk, server }) => {
   const page = await visitor("Dara");
+  await holdBattles(page);
   await page.goto("/random");
   await adminOf(server).grantFunds({ playerId: (await sdk(page)).player.id, idempotencyKey: "gift", bp: 500 });
   await button(page, "Fight the next enemy").click();
@@ -179,6 +208,11 @@ test("a box, a saved enemy and a recovery code last until the account is deleted
   await link(page, "Saved enemies").click();
   await expect(button(page, "Fight again")).toBeVisible();
   await audit(page, "random");
+  await button(page, "Fight again").click();
+  await skipToTheEnd(page);
+  await link(page, "Back to saved enemies").click();
+  await confirm(page, "Forget");
+  await expect(button(page, "Fight again")).toBeHidden();
   await link(page, /BP/).click();
   await button(page, /Buy a ticket/).click();
   await button(page, "Open a box").click();
@@ -197,8 +231,7 @@ test("a box, a saved enemy and a recovery code last until the account is deleted
   await link(page, /^Collection/).click();
   await expect(page.getByRole("article")).toHaveCount(4);
   await link(page, "Settings").click();
-  await button(page, "Delete my account").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Delete my account" }).click();
+  await confirm(page, "Delete my account");
   await link(page, /^Collection/).click();
   await expect(page.getByRole("article")).toHaveCount(3);
 });

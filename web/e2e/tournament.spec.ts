@@ -1,31 +1,7 @@
-import { readFileSync } from "node:fs";
 import { type Client, ErrorCode } from "@matchd/client";
 import type { Tournament } from "@matchd/client/schema/tournament";
-import type { Page } from "@playwright/test";
-import { audit, button, expect, heading, link, test } from "./fixtures";
-
-const match = (page: Page, number: number) => page.getByRole("group", { name: `Match ${number}`, exact: true });
-
-async function enterResult(page: Page, number: number, winner: string): Promise<void> {
-  await expect(match(page, number)).toContainText("Called");
-  await button(page, `Manage match ${number}`).click();
-  await page.getByRole("radio", { name: winner }).check();
-  await button(page, "Enter the result").click();
-}
-
-async function download(page: Page, name: string): Promise<string> {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFileSync(await file.path(), "utf8");
-}
-
-async function createCup(organiser: Client, settings: { game: string; checkIn?: boolean }) {
-  const made = await organiser.tournaments.createTournament({
-    settings: { name: "Friday Cup", size: 8, listed: true, ...settings },
-  });
-  const tournamentId = made.tournament?.id ?? "";
-  const start = () => organiser.tournaments.organise({ tournamentId, action: { case: "start", value: true } });
-  return { ...made, tournamentId, start };
-}
+import { createCup, download, enterResult, match } from "./cup";
+import { audit, button, confirm, expect, heading, link, test } from "./fixtures";
 
 /** Readies up for the next game, and takes the seat when its room opens. */
 async function play(player: Client, tournamentId: string) {
@@ -66,8 +42,7 @@ test("an 8 bracket goes from a pasted list to its champion", async ({ page, visi
   await expect(match(page, 2)).toContainText("<b>Elk</b>");
   await button(page, "Manage Wren").click();
   await audit(page, "cup-entrant");
-  await button(page, "Disqualify").click();
-  await button(page, "Disqualify: are you sure?").click();
+  await confirm(page, "Disqualify");
   await expect(match(owl, 3)).toContainText("Walkover");
   await button(page, "Manage match 1").click();
   await audit(page, "cup-match");
@@ -86,8 +61,7 @@ test("an 8 bracket goes from a pasted list to its champion", async ({ page, visi
     await enterResult(page, number, winner);
   await expect(heading(owl, "Champion Owl")).toBeVisible();
 
-  await button(page, "Confirm the standings").click();
-  await button(page, "Confirm the standings: are you sure?").click();
+  await confirm(page, "Confirm the standings");
   await expect(owl.getByText("Confirmed")).toBeVisible();
   await page.getByText("Share and export").click();
   expect((await download(page, "Standings (CSV)")).split("\n")[1]).toContain("Owl");
@@ -116,6 +90,8 @@ test("a called match shows on any screen, and readying up leads into its room", 
   await audit(page, "cup-called");
   await button(page, "Ready up").press("Enter");
   await expect(heading(page, "You are ready")).toBeVisible();
+  await match(page, 7).evaluate((final) => scrollBy(0, final.getBoundingClientRect().top - 100));
+  await expect(match(page, 7), "the bracket opens at the round in play").toBeInViewport({ ratio: 0.99 });
   await audit(page, "cup-ready");
   const room = await play(rival, tournamentId);
   await expect(page).toHaveURL(`/room/${room.id}`);
