@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-vkk_vNll.js";import{t as n}from"./Hub-CjUCs9O3.js";import{t as r}from"./MatchList-JP9HdZmZ.js";import{o as i,s as a}from"./start-dQX3rY33.js";function o(){return t(n,{title:a.attacks,tabs:i(),children:()=>t(r,{log:e.ATTACKS,empty:a.noAttacks})})}export{o as default};

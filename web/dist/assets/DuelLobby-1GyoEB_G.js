@@ -1,1 +1,0 @@
-import{_ as e,h as t,s as n}from"./index-vkk_vNll.js";import{n as r,t as i}from"./FighterChoice-Z_dZeehJ.js";import{t as a}from"./strings-Crnoqt3a.js";import{t as o}from"./WaysIn-B3GCirh5.js";function s(){return t(n,{title:e.games.duel,lead:a.duelLead,children:[t(i,{}),t(o,{game:`duel`}),t(r,{})]})}export{s as default};

@@ -1,1 +1,0 @@
-import{Z as e,h as t}from"./index-vkk_vNll.js";import{t as n}from"./Hub-CjUCs9O3.js";import{t as r}from"./MatchList-JP9HdZmZ.js";import{i,r as a}from"./strings-D00gxo-X.js";function o(){return t(n,{title:a.history,lead:a.historyLead,tabs:i(),children:()=>t(r,{log:e.UNSPECIFIED,empty:a.noHistory})})}export{o as default};

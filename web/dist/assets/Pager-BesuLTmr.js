@@ -1,1 +1,0 @@
-import{r as e}from"./strings-D00gxo-X.js";import{h as t}from"./index-vkk_vNll.js";function n({trail:n,next:r,onTurn:i}){return n.length===0&&!r?null:t(`div`,{class:`row centre`,children:[t(`button`,{disabled:n.length===0,onClick:()=>i(n.slice(0,-1)),children:e.previous}),t(`button`,{disabled:!r||r===n.at(-1),onClick:()=>i([...n,r]),children:e.next})]})}export{n as t};

@@ -1,1 +1,0 @@
-import{t as e}from"./LiveRoom-CQbJIEXL.js";import{h as t}from"./index-vkk_vNll.js";function n({params:{id:n=``}}){return t(e,{id:n})}export{n as default};
