@@ -40,7 +40,8 @@ function coaching(frames: Buffer[]) {
 test("two browsers finish a duel while a third watches, and only the loser's traffic has their goal", async ({
   visitor,
 }) => {
-  const [winner, loser, spectator] = [await visitor("Ada"), await visitor("Bo"), await visitor("Cy")];
+  const small = (name: string) => visitor(name, { viewport: { width: 340, height: 420 } }); // Three canvases at once.
+  const [winner, loser, spectator] = [await small("Ada"), await small("Bo"), await small("Cy")];
   const traffic = { winner: overhear(winner), loser: overhear(loser), spectator: overhear(spectator) };
   await Promise.all([winner.goto("/duel"), loser.goto("/"), spectator.goto("/watch")]);
   await link(winner, "Invite a friend").click();

@@ -5,8 +5,6 @@ import { createCup } from "./cup";
 import { fightBegins } from "./fight";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 
-test.use({ timeScale: 3 });
-
 test("the first page is light, has no sim in it, and works by keyboard and in Korean", async ({ page }) => {
   const sizes: Promise<number>[] = [];
   page.on("response", (response) =>
@@ -35,15 +33,19 @@ test("the first page is light, has no sim in it, and works by keyboard and in Ko
   await expect(page).toHaveTitle("대전 · matchd");
 });
 
-test("the queue shows its wait and offers a bot, and a name full of HTML stays text", async ({ page, sdk }) => {
-  await page.goto("/queue/battle");
-  await expect(button(page, "Play a bot")).toBeVisible();
-  await audit(page, "queue");
-  const name = "<img src=x onerror=alert(1)>";
-  const rival = await sdk(name);
-  rival.join(await rival.queue("battle"));
-  await expect(page.getByText(name).first()).toBeVisible();
-  await expect(page.locator("main img")).toHaveCount(0);
+test.describe("with a quick clock", () => {
+  test.use({ timeScale: 3 });
+
+  test("the queue shows its wait and offers a bot, and a name full of HTML stays text", async ({ page, sdk }) => {
+    await page.goto("/queue/battle");
+    await expect(button(page, "Play a bot")).toBeVisible();
+    await audit(page, "queue");
+    const name = "<img src=x onerror=alert(1)>";
+    const rival = await sdk(name);
+    rival.join(await rival.queue("battle"));
+    await expect(page.getByText(name).first()).toBeVisible();
+    await expect(page.locator("main img")).toHaveCount(0);
+  });
 });
 
 test("a dead link says so", async ({ page }) => {
@@ -122,10 +124,11 @@ test("a rebound key, a finger and a gamepad each reach the server", async ({ vis
 
   await link(page, "matchd").click();
   await link(page, "Practice").click();
+  await page.getByLabel("Drill: missed jab").check(); // A bot might end the round first.
   await button(page, "Start practice").click();
   await fightBegins(page);
   await page.keyboard.press("KeyQ");
-  await button(page, /Sweep/).tap();
+  await button(page, /Sweep/).tap({ force: true });
   await page.evaluate(() => {
     navigator.getGamepads = () => [{ axes: [-1], buttons: [{ pressed: true }] } as unknown as Gamepad];
   });
