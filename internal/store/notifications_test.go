@@ -14,6 +14,8 @@ import (
 	"github.com/matchd/matchd/internal/store"
 )
 
+// A test's topic is its name, since the shared Cluster may still be passing on an earlier test's messages.
+
 // subscribe ends its context at once, which must not end the subscription.
 func subscribe(t *testing.T, s store.Store, topic string) (heard chan string, stop func()) {
 	t.Helper()
@@ -39,13 +41,13 @@ func next(t *testing.T, heard <-chan string) string {
 
 func TestEverySubscriberHearsItsTopicInOrder(t *testing.T) {
 	onEveryBackend(t, func(t *testing.T, s store.Store) {
-		first, _ := subscribe(t, s, "a")
-		second, _ := subscribe(t, s, "a")
+		first, _ := subscribe(t, s, t.Name())
+		second, _ := subscribe(t, s, t.Name())
 		other, _ := subscribe(t, s, "*")
 		var reused []byte
 		for i := range 300 {
 			reused = strconv.AppendInt(reused[:0], int64(i), 10)
-			require.NoError(t, s.Publish(t.Context(), "a", reused))
+			require.NoError(t, s.Publish(t.Context(), t.Name(), reused))
 		}
 		for i := range 300 {
 			require.Equal(t, strconv.Itoa(i), next(t, first))
@@ -58,8 +60,8 @@ func TestEverySubscriberHearsItsTopicInOrder(t *testing.T) {
 func TestASubscriptionIsLiveOnceItReturns(t *testing.T) {
 	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		for i := range 100 {
-			heard, stop := subscribe(t, s, "a")
-			require.NoError(t, s.Publish(t.Context(), "a", []byte(strconv.Itoa(i))))
+			heard, stop := subscribe(t, s, t.Name())
+			require.NoError(t, s.Publish(t.Context(), t.Name(), []byte(strconv.Itoa(i))))
 			require.Equal(t, strconv.Itoa(i), next(t, heard))
 			stop()
 		}
@@ -68,12 +70,12 @@ func TestASubscriptionIsLiveOnceItReturns(t *testing.T) {
 
 func TestStopEndsOnlyItsOwnSubscription(t *testing.T) {
 	onEveryBackend(t, func(t *testing.T, s store.Store) {
-		stopped, stop := subscribe(t, s, "a")
-		kept, _ := subscribe(t, s, "a")
+		stopped, stop := subscribe(t, s, t.Name())
+		kept, _ := subscribe(t, s, t.Name())
 		stop()
 		stop()
 		for _, payload := range []string{"1", ""} {
-			require.NoError(t, s.Publish(t.Context(), "a", []byte(payload)))
+			require.NoError(t, s.Publish(t.Context(), t.Name(), []byte(payload)))
 			assert.Equal(t, payload, next(t, kept))
 		}
 		assert.Empty(t, stopped)
@@ -83,12 +85,12 @@ func TestStopEndsOnlyItsOwnSubscription(t *testing.T) {
 func TestStopWaitsForARunningCall(t *testing.T) {
 	onEveryBackend(t, func(t *testing.T, s store.Store) {
 		entered, release := make(chan string, 1), make(chan struct{})
-		stop, err := s.Subscribe(t.Context(), "a", func([]byte) {
+		stop, err := s.Subscribe(t.Context(), t.Name(), func([]byte) {
 			entered <- ""
 			<-release
 		})
 		require.NoError(t, err)
-		require.NoError(t, s.Publish(t.Context(), "a", nil))
+		require.NoError(t, s.Publish(t.Context(), t.Name(), nil))
 		next(t, entered)
 
 		var stopped atomic.Bool
