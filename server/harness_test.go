@@ -17,6 +17,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/matchd/matchd/client"
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/internal/pipe"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/store/storetest"

@@ -213,7 +213,8 @@ func TestWithNoNodeOfTheSameRulesADrainingNodePlaysItsRoomsOutAndStoresThem(t *t
 			old.join(b, id, client.Handlers{})
 			rooms = append(rooms, old.join(a, id, client.Handlers{}))
 		}
-		time.AfterFunc(9*time.Second, func() { f.stalls[0].stall(2 * time.Second) }) // The store is slow at the end.
+		// The store is slow at the end, but not for so long that the lease lapses.
+		time.AfterFunc(9100*time.Millisecond, func() { f.stalls[0].stall(1700 * time.Millisecond) })
 		old.Drain(old.patience())
 		old.stop()
 		for _, room := range rooms {

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	battlegame "github.com/matchd/matchd/games/battle"
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/store/storetest"

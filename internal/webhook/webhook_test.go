@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/store/storetest"

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 	"go.uber.org/zap"
 
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/internal/records"
 	"github.com/matchd/matchd/internal/store"
 	"github.com/matchd/matchd/internal/store/storetest"
@@ -193,15 +194,20 @@ func TestRivalMatchersPutEachPlayerInExactlyOneMatch(t *testing.T) {
 // BenchmarkPass reads and groups 10,000 tickets in Redis. Their ratings are too far apart to pair, so
 // the time holds no opening of rooms.
 func BenchmarkPass(b *testing.B) {
-	s := storetest.Redis(b, storetest.RedisURL(b))
-	q, _ := newQueues(s)
-	var members []store.Member
-	for i := range int64(10_000) {
-		ticket := &records.Ticket{SinceMs: time.Now().UnixMilli() - i*7919%10_000, Entrant: &records.Entrant{Player: &pb.Player{Id: fmt.Sprintf("guest:%026d", i)}}}
-		members = append(members, store.Member{ID: entryOf(ticket), Score: i * 1e6})
-	}
-	require.NoError(b, s.Add(b.Context(), indexOf("duel"), members...))
-	for b.Loop() {
-		require.NoError(b, q.pass(b.Context(), duel))
+	for _, tickets := range []int64{1000, 10_000} {
+		b.Run(fmt.Sprint(tickets), func(b *testing.B) {
+			s := storetest.Redis(b, storetest.RedisURL(b))
+			q, _ := newQueues(s)
+			var members []store.Member
+			for i := range tickets {
+				ticket := &records.Ticket{SinceMs: time.Now().UnixMilli() - i*7919%10_000, Entrant: &records.Entrant{Player: &pb.Player{Id: fmt.Sprintf("guest:%026d", i)}}}
+				members = append(members, store.Member{ID: entryOf(ticket), Score: i * 1e6})
+			}
+			require.NoError(b, s.Add(b.Context(), indexOf("duel"), members...))
+			for b.Loop() {
+				require.NoError(b, q.pass(b.Context(), duel))
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(tickets), "ns/ticket")
+		})
 	}
 }
