@@ -35,13 +35,13 @@ func (c *Conn) Confirm(ctx context.Context) error {
 
 func (c *Conn) readAhead(ahead chan<- *pb.ClientMessage) {
 	defer close(ahead)
-	for message := new(pb.ClientMessage); c.read(message) == nil; message = new(pb.ClientMessage) {
-		ahead <- message
+	for message := new(pb.ClientMessage); c.read(message) == nil; {
+		ahead <- proto.CloneOf(message)
 	}
 }
 
-// Read returns the next message. After an error the connection is over, and has been told why. Call it
-// until then.
+// Read returns the next message, which is valid until the one after. After an error the connection is
+// over, and has been told why. Call it until then.
 func (c *Conn) Read(message *pb.ClientMessage) error {
 	if c.ahead == nil {
 		return c.read(message)

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"golang.org/x/time/rate"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/matchd/matchd/proto/matchd/v1"
@@ -24,18 +23,20 @@ const maxReasonBytes = 123
 // A Conn is one client's WebSocket. Read belongs to one goroutine; the rest may be called from any,
 // and never wait.
 type Conn struct {
-	hub     *Hub
-	ws      *websocket.Conn
-	wire    *wire
-	budget  *rate.Limiter
-	buffer  []byte
-	address string // Empty for a peer that is not limited by address.
-	// ahead is set by the first Confirm, and carries every message from then on.
-	ahead chan *pb.ClientMessage
-
+	ws                *websocket.Conn
 	signedIn, closing atomic.Bool
-	// The sweep takes these flags down, and keeps the timers itself: a message costs no clock read.
-	heard, sent                 atomic.Bool
+	// The sweep takes these flags down, tops up the budget and keeps the timers: a message costs no clock read.
+	heard, sent atomic.Bool
+	budget      atomic.Int64
+	wire        wire
+
+	// ahead is set by the first Confirm, and carries every message from then on.
+	ahead   chan *pb.ClientMessage
+	buffer  [32]byte
+	decoder decoder
+
+	hub                         *Hub
+	address                     string // Empty for a peer that is not limited by address.
 	age, sinceHeard, sinceSpoke time.Duration
 }
 
@@ -51,11 +52,11 @@ func (c *Conn) read(message *pb.ClientMessage) error {
 		return err
 	case len(data) > maxMessageBytes:
 		c.Close(pb.CloseCode_CLOSE_CODE_TOO_LARGE, fmt.Sprintf("a message may be %d bytes at most", maxMessageBytes))
-	case !c.budget.Allow():
-		c.Close(pb.CloseCode_CLOSE_CODE_FLOODING, fmt.Sprintf("the limit is %g messages a second", c.budget.Limit()))
+	case c.budget.Add(-1) < 0:
+		c.Close(pb.CloseCode_CLOSE_CODE_FLOODING, fmt.Sprintf("the limit is %g messages a second", messagesPerSecond*c.hub.config.TimeScale))
 	case kind != websocket.MessageBinary:
 		c.Close(pb.CloseCode_CLOSE_CODE_MALFORMED, "messages must be binary, not text")
-	case proto.Unmarshal(data, message) != nil:
+	case c.decoder.decode(data, message) != nil:
 		c.Close(pb.CloseCode_CLOSE_CODE_MALFORMED, "the message is not a matchd.v1.ClientMessage")
 	}
 	if c.closing.Load() {
@@ -130,6 +131,7 @@ func (c *Conn) Close(code pb.CloseCode, reason string) {
 // sweep runs the connection's timers on by sweepEvery.
 func (c *Conn) sweep() {
 	c.age, c.sinceHeard, c.sinceSpoke = c.age+sweepEvery, c.sinceHeard+sweepEvery, c.sinceSpoke+sweepEvery
+	c.budget.Add(min(c.hub.scaled(messagesPerSecond*sweepEvery.Seconds()), c.hub.scaled(messageBurst)-c.budget.Load()))
 	if c.heard.Swap(false) {
 		c.sinceHeard = 0
 	}

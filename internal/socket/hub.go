@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"maps"
+	"math"
 	"net"
 	"net/http"
 	"slices"
@@ -15,8 +16,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/time/rate"
 
+	"github.com/matchd/matchd/internal/tcp"
 	"github.com/matchd/matchd/internal/throttle"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -34,6 +35,7 @@ type Config struct {
 type Hub struct {
 	config  Config
 	closes  *prometheus.CounterVec
+	poller  tcp.Poller
 	stop    chan struct{}
 	running sync.WaitGroup
 
@@ -60,17 +62,14 @@ func NewHub(config Config) *Hub {
 // handler's deep stack is freed. Refusals come after the upgrade, since a browser hides the status of a
 // failed handshake.
 func (h *Hub) Accept(w http.ResponseWriter, r *http.Request, serve func(*Conn)) {
-	hijacker := &wireHijacker{ResponseWriter: w}
-	ws, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // See admit.
+	c := &Conn{hub: h}
+	ws, err := websocket.Accept(&wireHijacker{w, &h.poller, &c.wire}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // See admit.
 	if err != nil {
 		return // Accept has answered.
 	}
 	ws.SetReadLimit(-1) // Read has its own limit, with its own close code.
-	scale := h.config.TimeScale
-	c := &Conn{
-		hub: h, ws: ws, wire: hijacker.wire, buffer: make([]byte, 0, 64),
-		budget: rate.NewLimiter(rate.Limit(messagesPerSecond*scale), int(messageBurst*scale)),
-	}
+	c.ws = ws
+	c.budget.Store(h.scaled(messageBurst))
 	if !h.admit(c, r) {
 		return
 	}
@@ -120,6 +119,7 @@ func (h *Hub) forgetStranger(c *Conn) {
 
 // release counts a closed connection out.
 func (h *Hub) release(c *Conn) {
+	c.wire.finish()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if _, admitted := h.conns[c]; admitted {
@@ -128,6 +128,9 @@ func (h *Hub) release(c *Conn) {
 		h.running.Done()
 	}
 }
+
+// scaled is a number of messages at the game's speed.
+func (h *Hub) scaled(messages float64) int64 { return int64(math.Ceil(messages * h.config.TimeScale)) }
 
 func (h *Hub) open() []*Conn {
 	h.mu.Lock()
@@ -158,6 +161,7 @@ func (h *Hub) Shutdown() {
 	close(h.stop)
 	h.SendAway("the server is shutting down")
 	h.running.Wait()
+	h.poller.Close()
 }
 
 // SendAway tells every client to redial.
@@ -170,7 +174,8 @@ func (h *Hub) SendAway(reason string) {
 // A wireHijacker hands the WebSocket library a wire, and small buffers, in place of net/http's own.
 type wireHijacker struct {
 	http.ResponseWriter
-	wire *wire
+	poller *tcp.Poller
+	wire   *wire
 }
 
 func (h *wireHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -178,8 +183,8 @@ func (h *wireHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.wire = newWire(conn)
-	reader := buffers.Reader
+	h.wire.connect(conn, h.poller)
+	reader := buffers.Reader // The library keeps what is buffered here, and points the reader at the wire.
 	if reader.Buffered() == 0 {
 		reader = bufio.NewReaderSize(h.wire, bufferBytes)
 	}

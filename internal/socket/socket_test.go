@@ -18,14 +18,16 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/internal/pipe"
+	"github.com/matchd/matchd/internal/tcp"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // newHub returns a hub that hands over each connection, and then reads it to its end.
-func newHub(t *testing.T) (*testHub, <-chan *Conn) {
+func newHub(t testing.TB) (*testHub, <-chan *Conn) {
 	conns := make(chan *Conn, 2*maxStrangersPerAddress)
 	h := NewHub(Config{
 		AllowsOrigin: func(*http.Request) bool { return true }, MaxConnections: 1000, TimeScale: 1, Metrics: prometheus.NewRegistry(),
@@ -48,14 +50,14 @@ func (h *testHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-func dial(t *testing.T, url string, over *http.Client) *websocket.Conn {
+func dial(t testing.TB, url string, over *http.Client) *websocket.Conn {
 	ws, _, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPClient: over}) //nolint:bodyclose // Dial owns it.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = ws.CloseNow() })
 	return ws
 }
 
-func overTCP(t *testing.T) (*testHub, *Conn, *websocket.Conn) {
+func overTCP(t testing.TB) (*testHub, *Conn, *websocket.Conn) {
 	h, conns := newHub(t)
 	server := httptest.NewServer(h)
 	t.Cleanup(server.Close)
@@ -109,6 +111,19 @@ func TestASendAllocatesNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(100, func() { c.Send(snapshot) }))
 }
 
+func BenchmarkSend(b *testing.B) {
+	_, c, ws := overTCP(b)
+	snapshot, got := make([]byte, 50), make([]byte, 64)
+	b.ReportAllocs()
+	for b.Loop() {
+		c.Send(snapshot)
+		_, reader, err := ws.Reader(context.Background())
+		for err == nil {
+			_, err = reader.Read(got)
+		}
+	}
+}
+
 func TestAReaderThatStaysStuckIsBehindAndThenClosed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h, conns := newHub(t)
@@ -160,7 +175,8 @@ func TestOneAddressCannotFillTheServerWithStrangers(t *testing.T) {
 
 func TestAClosedWireStillSendsItsBacklog(t *testing.T) {
 	near, far := net.Pipe()
-	w := newWire(near)
+	var w wire
+	w.connect(near, &tcp.Poller{})
 	_, err := w.Write([]byte("goodbye"))
 	require.NoError(t, err)
 	require.NoError(t, w.Close())

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/matchd/matchd/internal/tcp"
 )
 
 var errBacklogFull = errors.New("the reader is too far behind")
@@ -13,10 +15,7 @@ var errBacklogFull = errors.New("the reader is too far behind")
 // A wire is a connection whose Write never waits. What the kernel will not take at once goes to a
 // bounded backlog, and only then does a goroutine exist to drain it.
 type wire struct {
-	net.Conn
-	// writeNow writes what the kernel takes without waiting. Where there is no such call it writes
-	// nothing, and everything goes through the backlog.
-	writeNow func(p []byte) int
+	tcp.Conn
 	// unsentBytes counts the backlog and the part of it being written.
 	unsentBytes atomic.Int64
 
@@ -25,13 +24,14 @@ type wire struct {
 	// writingSince is when the drain's current write began.
 	writingSince time.Time
 	closed       bool
+	draining     sync.WaitGroup
 }
 
-func newWire(conn net.Conn) *wire {
-	if tcp, ok := conn.(*net.TCPConn); ok {
-		_ = tcp.SetWriteBuffer(kernelSendBytes) // A larger buffer only delays noticing a slow reader.
+func (w *wire) connect(conn net.Conn, poller *tcp.Poller) {
+	if socket, ok := conn.(*net.TCPConn); ok {
+		_ = socket.SetWriteBuffer(kernelSendBytes) // A larger buffer only delays noticing a slow reader.
 	}
-	return &wire{Conn: conn, writeNow: directWriter(conn)}
+	w.Conn = poller.Adopt(conn)
 }
 
 func (w *wire) Write(p []byte) (int, error) {
@@ -44,11 +44,11 @@ func (w *wire) Write(p []byte) (int, error) {
 	case unsent+len(p) > maxBacklogBytes:
 		return 0, errBacklogFull
 	case unsent == 0:
-		if rest = p[w.writeNow(p):]; len(rest) == 0 {
+		if rest = p[w.WriteNow(p):]; len(rest) == 0 {
 			return len(p), nil
 		}
 		w.writingSince = time.Now()
-		go w.drain()
+		w.draining.Go(w.drain)
 	}
 	w.backlog = append(w.backlog, rest...)
 	w.unsentBytes.Add(int64(len(rest)))
@@ -85,6 +85,12 @@ func (w *wire) waited() time.Duration {
 	return time.Since(w.writingSince)
 }
 
+// finish closes the wire, and waits until its backlog has left or been given up.
+func (w *wire) finish() {
+	_ = w.Close() // The library has mostly closed it already.
+	w.draining.Wait()
+}
+
 // Close ends reads at once, and gives the backlog, which may hold the close frame, a moment to leave.
 func (w *wire) Close() error {
 	w.mu.Lock()
@@ -96,5 +102,3 @@ func (w *wire) Close() error {
 	}
 	return errors.Join(w.SetReadDeadline(time.Now()), w.SetWriteDeadline(time.Now().Add(closeTimeout)))
 }
-
-func writeNothing([]byte) int { return 0 }

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package socket
+package tcp
 
 import "net"
 

@@ -1,6 +1,6 @@
 //go:build unix
 
-package socket
+package tcp
 
 import (
 	"net"
@@ -8,7 +8,6 @@ import (
 )
 
 // directWriter returns a function that makes one non-blocking write, and says how much was taken.
-// A failed write counts as nothing taken: the drain then meets the error, and closes.
 func directWriter(conn net.Conn) func(p []byte) int {
 	tcp, ok := conn.(*net.TCPConn)
 	if !ok {
