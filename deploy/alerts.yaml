@@ -44,6 +44,13 @@ groups:
         annotations:
           summary: The node refuses rooms, as its ticks run late. Add a node.
 
+      - alert: MatchdNearlyFull
+        expr: matchd_occupancy_ratio > 0.8
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Rooms take most of the node's cores. At 90% it refuses new ones. Add a node.
+
       - alert: MatchdTicksLate
         expr: histogram_quantile(0.99, rate(matchd_tick_lateness_seconds_bucket[5m])) > 0.016
         for: 10m

@@ -45,6 +45,8 @@ tests:
       - { series: 'matchd_room_save_seconds_bucket{instance="slow-store",le="1"}', values: 0+100x40 }
       - { series: 'matchd_room_save_seconds_bucket{instance="slow-store",le="+Inf"}', values: 0+100x40 }
       - { series: 'matchd_overloaded{instance="full"}', values: 1x40 }
+      - { series: 'matchd_occupancy_ratio{instance="filling"}', values: 0.85x40 }
+      - { series: 'matchd_occupancy_ratio{instance="well"}', values: 0.7x40 }
       - { series: 'matchd_tick_lateness_seconds_bucket{instance="late",le="0.016"}', values: 0+90x40 }
       - { series: 'matchd_tick_lateness_seconds_bucket{instance="late",le="0.032"}', values: 0+100x40 }
       - { series: 'matchd_tick_lateness_seconds_bucket{instance="late",le="+Inf"}', values: 0+100x40 }
@@ -60,6 +62,7 @@ tests:
           - { labels: '{alertname="MatchdResultsNotApplied",instance="behind"}', value: 1 }
           - { labels: '{alertname="MatchdStoreSlow",instance="slow-store"}', value: 1 }
           - { labels: '{alertname="MatchdOverloaded",instance="full"}', value: 1 }
+          - { labels: '{alertname="MatchdNearlyFull",instance="filling"}', value: 1 }
           - { labels: '{alertname="MatchdTicksLate",instance="late"}', value: 1 }
           - { labels: '{alertname="MatchdDrainStuck",instance="stuck"}', value: 1 }
           - { labels: '{alertname="MatchdRoomPanicked",instance="buggy"}', value: 1 }

@@ -2,34 +2,37 @@ package match
 
 import (
 	"container/heap"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
 // A clock is one goroutine that wakes its share of the rooms, each when it is due.
 type clock struct {
-	host     *Host
-	arrivals chan *Room
-	agenda   agenda
+	host    *Host
+	agenda  agenda
+	encoder encoder
+	gauge   gauge
 
-	// strain is the lesser mean lateness of the last two windows, so that one stall does not count.
-	strain              atomic.Int64
-	windowEnds          time.Duration
-	lateness, priorMean time.Duration
-	wakes               int64
+	booked chan struct{}
+	mu     sync.Mutex
+	// bookings have yet to go on the agenda.
+	bookings []appointment
 }
 
-func newClock(h *Host) *clock { return &clock{host: h, arrivals: make(chan *Room, 1)} }
+func newClock(h *Host) *clock { return &clock{host: h, booked: make(chan struct{}, 1)} }
 
-func (c *clock) add(r *Room) {
-	select {
-	case c.arrivals <- r:
-	case <-c.host.ctx.Done():
-	}
+// book has a room woken at a time, in place of its last appointment. The room is locked.
+func (c *clock) book(r *Room, due time.Duration) {
+	r.wakeAt = due
+	r.appointments++
+	c.mu.Lock()
+	c.bookings = append(c.bookings, appointment{due, r, r.appointments})
+	c.mu.Unlock()
+	signal(c.booked)
 }
 
 func (c *clock) run() {
-	timer := time.NewTimer(0)
+	timer := time.NewTimer(nap)
 	defer timer.Stop()
 	for {
 		var wake <-chan time.Time
@@ -37,43 +40,46 @@ func (c *clock) run() {
 			timer.Reset(c.agenda[0].due - c.host.now())
 			wake = timer.C
 		} else {
-			c.strain.Store(0)
+			c.gauge.reset()
 		}
 		select {
 		case <-wake:
-		case r := <-c.arrivals:
-			heap.Push(&c.agenda, appointment{due: c.host.now(), room: r})
+		case <-c.booked:
+			c.takeBookings()
 		case <-c.host.ctx.Done():
 			return
 		}
 	}
 }
 
+func (c *clock) takeBookings() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, a := range c.bookings {
+		heap.Push(&c.agenda, a)
+	}
+	clear(c.bookings)
+	c.bookings = c.bookings[:0]
+}
+
 // serve wakes the rooms that are due, each about once, so that an overloaded clock still hears of
-// arrivals and of its end.
+// bookings and of its end.
 func (c *clock) serve() {
+	now := c.host.now()
 	for range len(c.agenda) {
-		first, now := &c.agenda[0], c.host.now()
+		first := &c.agenda[0]
 		if first.due > now {
 			return
 		}
-		c.measure(now, now-first.due)
-		if next, open := first.room.advance(now); open {
+		began, lateness := now, now-first.due
+		if next, keep := first.room.advance(first.number, now); keep {
 			first.due = next
 			heap.Fix(&c.agenda, 0)
 		} else {
-			c.host.remove(heap.Pop(&c.agenda).(appointment).room)
+			heap.Pop(&c.agenda)
 		}
-	}
-}
-
-func (c *clock) measure(now, lateness time.Duration) {
-	c.lateness += lateness
-	c.wakes++
-	if now >= c.windowEnds {
-		mean := c.lateness / time.Duration(c.wakes)
-		c.strain.Store(int64(min(mean, c.priorMean)))
-		c.priorMean, c.lateness, c.wakes, c.windowEnds = mean, 0, 0, now+strainWindow
+		now = c.host.now()
+		c.gauge.note(now, lateness, now-began)
 	}
 }
 
@@ -83,6 +89,8 @@ func onGrid(t time.Duration) time.Duration { return (t + phaseGrid - 1).Truncate
 type appointment struct {
 	due  time.Duration
 	room *Room
+	// number tells an appointment from a later one of its room, which voids it.
+	number uint32
 }
 
 // An agenda is a heap, with the room that is due first on top.
@@ -95,8 +103,7 @@ func (a *agenda) Push(x any)         { *a = append(*a, x.(appointment)) }
 
 func (a *agenda) Pop() any {
 	n := len(*a) - 1
-	last := (*a)[n]
 	(*a)[n] = appointment{}
 	*a = (*a)[:n]
-	return last
+	return nil
 }

@@ -88,6 +88,55 @@ func TestLateTicksShedSpectatorsAndThenRefuseRooms(t *testing.T) {
 	})
 }
 
+func TestRoomsThatWouldNotFitTheCoresAreRefusedBeforeAnyTickIsLate(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		// Each room takes 1.2% of a core. Of two cores, 90% is 150 of them.
+		const cost = 200 * time.Microsecond
+		var players []*link
+		admitted := 0
+		for ; b.Admit() == nil; admitted++ {
+			var room atomic.Pointer[Room]
+			game := working(&room, func(uint32) time.Duration { return cost })
+			r := b.open(game, b.record(game))
+			room.Store(r)
+			players = append(players, b.join(r, 0))
+			b.join(r, 1)
+			if pass(3 * time.Millisecond); admitted == 140 { // A pause in the rush, with rooms to measure.
+				pass(time.Second)
+			}
+		}
+		assert.InDelta(t, 150, admitted, 1)
+		assert.ErrorContains(t, b.Admit(), "the server is full")
+		assert.False(t, b.Overloaded())
+
+		pass(time.Second)
+		before := players[0].tick()
+		pass(2 * time.Second)
+		assert.InDelta(t, 120, players[0].tick()-before, 1)
+
+		for _, r := range b.Rooms()[:10] {
+			r.Abandon("to make room")
+		}
+		pass(time.Second)
+		assert.NoError(t, b.Admit())
+	})
+}
+
+func TestASlowRoomWakesOnlyForItsTicksUnlessItIsNeeded(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		game := &testgame.Game{With: turnBased, OnStep: func(uint32, []lockstep.Input) lockstep.Effects { return lockstep.Effects{Commit: true} }}
+		r, _ := b.play(game)
+		pass(2*time.Second + storeGrace)
+		var sleepsFor time.Duration
+		r.locked(func(now time.Duration) { sleepsFor = r.wakeAt - now })
+		assert.Greater(t, sleepsFor, 2*nap)
+
+		r.Abandon("closed by hand")
+		pass(nap + phaseGrid)
+		assert.Empty(t, b.Rooms())
+	})
+}
+
 func TestRoomsPastTheLimitAreRefused(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		game := &testgame.Game{}
@@ -165,6 +214,7 @@ func steadyDuel(tb testing.TB) func() {
 		Room: &pb.Room{Players: []*pb.Player{{}, {}}}, Setup: lockstep.Setup{Seats: [][]byte{fighter, fighter}},
 	}})
 	require.NoError(tb, err)
+	r.clock = newClock(h)
 	for seat := range 2 {
 		_, err := r.Join(seat, nullLink{}, nil)
 		require.NoError(tb, err)

@@ -1,66 +1,109 @@
 package match
 
 import (
+	"encoding/binary"
+
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-// An encoder holds a room's scratch space, so that a steady tick allocates nothing. What it returns
-// is valid until its next use.
+// An encoder is scratch space for snapshots. A clock has one for all its rooms, so it stays in the
+// processor's cache and a steady tick allocates nothing. What it returns is valid until its next use.
 type encoder struct {
-	envelope pb.ServerMessage
-	kind     pb.ServerMessage_Snapshot
-	scratch  pb.Snapshot
-	wire     []byte
-
-	state               []byte
-	stateTick, checksum uint32
+	state, view, events, body, wire []byte
+	checksum                        uint32 // Of state.
 }
 
-func (e *encoder) blankSnapshot() *pb.Snapshot {
-	s := &e.scratch
-	s.View, s.Events, s.Buttons, s.Quits, s.Timing = s.View[:0], s.Events[:0], s.Buttons[:0], nil, nil
-	return s
+// A snapshot is the parts of a pb.Snapshot.
+type snapshot struct {
+	tick, checksum uint32
+	view, events   []byte
+	inputs         []lockstep.Input
+	timing         timing
 }
 
-// stateChecksum saves and hashes the match, once a tick however many seats ask.
-func (e *encoder) stateChecksum(run *lockstep.Run) uint32 {
-	if e.state == nil || e.stateTick != run.Tick() {
-		e.state = run.Match().AppendState(e.state[:0])
-		e.stateTick, e.checksum = run.Tick(), lockstep.Checksum(e.state)
+// A timing is a pb.InputTiming, if it is set.
+type timing struct {
+	tick uint32
+	lead int32
+	set  bool
+}
+
+// snapshot writes a ServerMessage field by field, in a fifth of the generated code's time. A test holds
+// it to the same bytes.
+func (e *encoder) snapshot(s *snapshot) []byte {
+	b := appendVarint(e.body[:0], 1, uint64(s.tick))
+	if s.checksum != 0 {
+		b = binary.LittleEndian.AppendUint32(append(b, tag(2, protowire.Fixed32Type)), s.checksum)
 	}
-	return e.checksum
-}
+	b = appendBytes(appendBytes(b, 3, s.view), 4, s.events)
 
-func (e *encoder) snapshot() []byte {
-	e.kind.Snapshot, e.envelope.Kind = &e.scratch, &e.kind
-	e.wire = encode(e.wire[:0], &e.envelope)
+	list, quits := e.wire[:0], false
+	for i := range s.inputs {
+		list, quits = binary.AppendUvarint(list, uint64(s.inputs[i].Buttons)), quits || s.inputs[i].Quit != 0
+	}
+	if b = appendBytes(b, 5, list); quits {
+		list = list[:0]
+		for i := range s.inputs {
+			list = binary.AppendUvarint(list, uint64(s.inputs[i].Quit))
+		}
+		b = appendBytes(b, 6, list)
+	}
+	if s.timing.set {
+		list = appendVarint(appendVarint(list[:0], 1, uint64(s.timing.tick)), 2, protowire.EncodeZigZag(int64(s.timing.lead)))
+		b = appendMessage(b, 7, list)
+	}
+	e.body, e.wire = b, appendMessage(list[:0], 1, b)
 	return e.wire
 }
 
+// tag is for a field below 16.
+func tag(field protowire.Number, kind protowire.Type) byte {
+	return byte(protowire.EncodeTag(field, kind))
+}
+
+func appendVarint(dst []byte, field protowire.Number, value uint64) []byte {
+	if value == 0 {
+		return dst
+	}
+	return binary.AppendUvarint(append(dst, tag(field, protowire.VarintType)), value)
+}
+
+func appendBytes(dst []byte, field protowire.Number, value []byte) []byte {
+	if len(value) == 0 {
+		return dst
+	}
+	return appendMessage(dst, field, value)
+}
+
+func appendMessage(dst []byte, field protowire.Number, body []byte) []byte {
+	return append(binary.AppendUvarint(append(dst, tag(field, protowire.BytesType)), uint64(len(body))), body...)
+}
+
 func encodeStatus(status *pb.RoomStatus) []byte {
-	return encode(nil, &pb.ServerMessage{Kind: &pb.ServerMessage_RoomStatus{RoomStatus: status}})
+	return encode(&pb.ServerMessage{Kind: &pb.ServerMessage_RoomStatus{RoomStatus: status}})
 }
 
 func encodePrivate(payload []byte) []byte {
-	return encode(nil, &pb.ServerMessage{Kind: &pb.ServerMessage_Private{Private: &pb.Private{Payload: payload}}})
+	return encode(&pb.ServerMessage{Kind: &pb.ServerMessage_Private{Private: &pb.Private{Payload: payload}}})
 }
 
 func encodeWelcome(welcome *pb.Welcome) []byte {
-	return encode(nil, &pb.ServerMessage{Kind: &pb.ServerMessage_Welcome{Welcome: welcome}})
+	return encode(&pb.ServerMessage{Kind: &pb.ServerMessage_Welcome{Welcome: welcome}})
 }
 
-func encode(dst []byte, message *pb.ServerMessage) []byte {
-	dst, err := proto.MarshalOptions{}.MarshalAppend(dst, message)
+func encode(message *pb.ServerMessage) []byte {
+	data, err := proto.Marshal(message)
 	if err != nil {
 		panic(err) // Only text that is not UTF-8 can fail, and a room's text has been through the store.
 	}
-	return dst
+	return data
 }
 
-// decode reads back what encode made.
+// decode reads back what was encoded here.
 func decode(data []byte) *pb.ServerMessage {
 	message := &pb.ServerMessage{}
 	if err := proto.Unmarshal(data, message); err != nil {

@@ -96,7 +96,7 @@ func (r *Room) dismissIfDone(now time.Duration) {
 			}
 		}
 		ended := &pb.Ended{RoomId: r.id(), Result: r.result}
-		r.postToAll(endedParcel, encode(nil, &pb.ServerMessage{Kind: &pb.ServerMessage_Ended{Ended: ended}}), now)
+		r.postToAll(endedParcel, encode(&pb.ServerMessage{Kind: &pb.ServerMessage_Ended{Ended: ended}}), now)
 		r.dismiss()
 	}
 	// Delayed spectators cannot be seen out by a server that is stopping.

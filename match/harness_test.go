@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,14 +16,12 @@ import (
 	"go.uber.org/goleak"
 	"go.uber.org/zap"
 
+	_ "github.com/matchd/matchd/internal/bubbles" // See its doc.
 	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-func TestMain(m *testing.M) {
-	runtime.GOMAXPROCS(2) // So that a host has the same clocks and job workers on every machine.
-	goleak.VerifyTestMain(m)
-}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var turnBased = lockstep.Rules{TicksPerSecond: 1, PlaysOn: true, Paced: true}
 
@@ -43,7 +40,7 @@ func onBench(t *testing.T, test func(t *testing.T, b *bench)) {
 
 func newBench(t *testing.T) *bench {
 	b := &bench{t: t, store: &memoryStore{records: map[string]Record{}}}
-	b.Host = NewHost(Config{
+	b.Host = newHost(2, Config{
 		Store: b.store, MaxRooms: 200, MaxSpectators: 3, TimeScale: 1, Log: zap.NewNop(), Metrics: prometheus.NewRegistry(),
 	})
 	t.Cleanup(func() {

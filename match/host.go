@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -53,6 +54,8 @@ type Host struct {
 	ctx     context.Context // Ends when the host has stopped.
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	// ticksPerSecond is the sum over the open rooms.
+	ticksPerSecond atomic.Int64
 
 	mu       sync.Mutex
 	rooms    map[string]*Room
@@ -62,7 +65,10 @@ type Host struct {
 }
 
 // NewHost starts a host with no rooms. Stop it with Shutdown.
-func NewHost(config Config) *Host {
+func NewHost(config Config) *Host { return newHost(runtime.GOMAXPROCS(0), config) }
+
+// newHost gives each core a clock and a job worker.
+func newHost(cores int, config Config) *Host {
 	h := &Host{
 		config: config, started: time.Now(), metrics: newMetrics(config.Metrics),
 		jobs: make(chan job, maxQueuedJobs), rooms: map[string]*Room{},
@@ -71,9 +77,12 @@ func NewHost(config Config) *Host {
 	promauto.With(config.Metrics).NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "matchd_strain_seconds", Help: "Sustained lateness of the busiest clock, by which load is shed.",
 	}, func() float64 { return h.strain().Seconds() })
+	promauto.With(config.Metrics).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "matchd_occupancy_ratio", Help: "The share of the cores that the open rooms take, or 0 with too few to tell.",
+	}, h.occupancy)
 	h.saver = newSaver(h)
 	h.running.Go(h.saver.run)
-	for range runtime.GOMAXPROCS(0) {
+	for range cores {
 		c := newClock(h)
 		h.clocks = append(h.clocks, c)
 		h.running.Go(c.run)
@@ -96,13 +105,15 @@ func (h *Host) admitLocked(isNew bool) error {
 		return unavailable("the server is shutting down")
 	case isNew && len(h.rooms) >= h.config.MaxRooms:
 		return unavailable("the server is at its limit of %d rooms", h.config.MaxRooms)
+	case isNew && h.occupancy() > maxOccupancy:
+		return unavailable("the server is full: its processors have no time for another room")
 	case isNew && h.Overloaded():
 		return unavailable("the server is overloaded: its ticks are running late")
 	}
 	return nil
 }
 
-// Overloaded reports that ticks are running so late that new rooms are refused.
+// Overloaded reports that ticks are running very late. A host that is only full is not overloaded.
 func (h *Host) Overloaded() bool { return h.strain() > refuseLateness }
 
 // Weight is what a room adds to a host's load: its ticks a second, and a few more for its checkpoints.
@@ -134,11 +145,12 @@ func (h *Host) Open(game lockstep.Game, record Record) (*Room, error) {
 	h.rooms[r.id()] = r
 	h.opened++
 	h.load += Weight(r.rules)
-	c := h.clocks[h.opened%len(h.clocks)]
+	h.ticksPerSecond.Add(int64(r.rules.TicksPerSecond))
+	r.clock = h.clocks[h.opened%len(h.clocks)]
 	h.mu.Unlock()
 
 	h.metrics.rooms.WithLabelValues(r.rules.Name).Inc()
-	c.add(r)
+	r.locked(func(now time.Duration) { r.clock.book(r, now) })
 	return r, nil
 }
 
@@ -190,6 +202,7 @@ func (h *Host) remove(r *Room) {
 	if h.rooms[r.id()] == r {
 		delete(h.rooms, r.id())
 		h.load -= Weight(r.rules)
+		h.ticksPerSecond.Add(-int64(r.rules.TicksPerSecond))
 		h.metrics.rooms.WithLabelValues(r.rules.Name).Dec()
 		close(r.gone)
 	}
@@ -201,14 +214,6 @@ func (h *Host) now() time.Duration { return time.Since(h.started) }
 // scaled is a game deadline in real time.
 func (h *Host) scaled(d time.Duration) time.Duration {
 	return time.Duration(float64(d) / h.config.TimeScale)
-}
-
-// strain is the sustained lateness of the busiest clock.
-func (h *Host) strain() (worst time.Duration) {
-	for _, c := range h.clocks {
-		worst = max(worst, time.Duration(c.strain.Load()))
-	}
-	return worst
 }
 
 func unavailable(format string, args ...any) error {

@@ -14,8 +14,7 @@ const (
 	pauseLimit = 5 * time.Minute
 	// countdown lets players find their keys after their room is taken up from the store.
 	countdown = 3 * time.Second
-	// nap is the longest that a room goes without looking at its deadlines. Since rooms wake anyway,
-	// nothing that happens off the clock has to reschedule one.
+	// nap is the longest that a room with deadlines goes without looking at them.
 	nap = 100 * time.Millisecond
 )
 
@@ -49,6 +48,14 @@ const (
 	shedLateness   = 10 * time.Millisecond
 	refuseLateness = 25 * time.Millisecond
 	strainWindow   = time.Second
+
+	// maxOccupancy is the share of the cores that rooms may take. The rest is for the lobby and the store.
+	maxOccupancy = 0.9
+	// A tick's cost is measured over costWindow, if it has minCostTicks: fewer run from a cold cache, and
+	// seem dear. An input is read off the clock, and measures about inputCost of a duel's tick.
+	costWindow   = 250 * time.Millisecond
+	minCostTicks = 1000
+	inputCost    = 0.3
 )
 
 // Queue bounds.

@@ -120,12 +120,13 @@ func (r *Room) welcome(i int, now time.Duration) {
 	}
 	s, audience := &r.seats[i], lockstep.Audience(i)
 	s.outbox.held, s.member.skipping = nil, false
+	var e encoder
+	r.saveState(&e)
+	latest := r.snapshot(&e, audience)
 	welcome := &pb.Welcome{
 		Room: r.spec.Room, Seat: new(uint32(i)), Generation: r.generation, Status: r.status(now),
-		Intro: r.run.Match().AppendIntro(nil, audience), Snapshot: r.snapshot(audience), WatchKey: r.spec.WatchKey,
-	}
-	if r.predictable {
-		welcome.State = r.encoder.state
+		Intro: r.run.Match().AppendIntro(nil, audience), Snapshot: decode(e.snapshot(&latest)).GetSnapshot(),
+		State: e.state, WatchKey: r.spec.WatchKey,
 	}
 	r.postToSeat(i, welcomeParcel, encodeWelcome(welcome), now)
 	if r.private != nil {

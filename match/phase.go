@@ -55,13 +55,11 @@ func (r *Room) timeToForfeit(i int, now time.Duration) (time.Duration, bool) {
 }
 
 func (r *Room) resumeTimeout() time.Duration {
-	if r.practice() {
+	if r.practice {
 		return r.host.scaled(practiceTimeout)
 	}
 	return r.host.scaled(resumeTimeout)
 }
-
-func (r *Room) practice() bool { return r.spec.Room.GetOrigin() == pb.Origin_ORIGIN_PRACTICE }
 
 func (r *Room) isBot(i int) bool { return r.spec.Room.GetPlayers()[i].GetBot() != "" }
 
@@ -97,7 +95,7 @@ func (r *Room) updatePhase(now time.Duration) {
 	case r.run.Quitting():
 	case r.pace == pb.Pace_PACE_PAUSED,
 		r.private != nil && r.private.Paused(),
-		r.practice() && r.everySeat(r.botOrAbsent):
+		r.practice && r.everySeat(r.botOrAbsent):
 		phase = pb.RoomPhase_ROOM_PHASE_PAUSED
 	}
 	if phase != r.phase {

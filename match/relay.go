@@ -35,7 +35,7 @@ func (r *Relay) Hand(data []byte) (more bool) {
 	case *pb.ServerMessage_Welcome:
 		g.feed.base, g.feed.gap = kind.Welcome, true
 		g.deliverLocked(statusParcel, encodeStatus(kind.Welcome.GetStatus()))
-		g.deliverLocked(snapshotParcel, encode(nil, &pb.ServerMessage{Kind: &pb.ServerMessage_Snapshot{Snapshot: kind.Welcome.GetSnapshot()}}))
+		g.deliverLocked(snapshotParcel, encode(&pb.ServerMessage{Kind: &pb.ServerMessage_Snapshot{Snapshot: kind.Welcome.GetSnapshot()}}))
 	case *pb.ServerMessage_Snapshot:
 		g.deliverLocked(snapshotParcel, data)
 	case *pb.ServerMessage_RoomStatus:

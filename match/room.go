@@ -13,55 +13,59 @@ import (
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
-// A Room is one live match. Its times are on the host's clock.
+// A Room is one live match. Its times are on the host's clock. What every tick touches comes first, to
+// share cache lines.
 type Room struct {
-	host        *Host
-	spec        Spec
-	generation  uint32
-	rules       lockstep.Rules
-	predictable bool
-	ticks       prometheus.Counter
-	gallery     *gallery
-	gone        chan struct{}
-
-	// mu guards the rest. Take it through locked, which contains a game's panic.
+	// mu guards all that changes. Take it through locked or contained, which contain a game's panic.
 	mu      sync.Mutex
+	host    *Host
+	clock   *clock
 	run     *lockstep.Run
 	private lockstep.Private // Nil for a game that keeps nothing private.
 	seats   []seat
-	encoder encoder
-	jobs    int
+	ticks   prometheus.Counter
+	gallery *gallery
+
+	// wakeAt is the time of the latest of the room's appointments with its clock.
+	wakeAt       time.Duration
+	appointments uint32
+
+	// Tick n is due at epoch + (n - epochTick) × intervalNs, so rounding never adds up.
+	epochTick  uint32
+	epoch      time.Duration
+	intervalNs float64
+
+	phase         pb.RoomPhase
+	pace          pb.Pace
+	countdownEnds time.Duration
+	result        *pb.Result
+	// began is set once play has begun under any owner, and gathered once this one has its players.
+	began, gathered bool
+	// void marks a result that the game did not reach; the game is not called again.
+	// A suspended room only waits to be stored. Once dismissed, its seats have had their last message.
+	void, suspended, dismissed bool
+	predictable, practice      bool
+
+	// Commits are numbered. What is posted after one is held until stored has reached its number.
+	unsaved, listed bool
+	commits, stored uint64
+	checkpointAt    time.Duration
 
 	// The spectators' outbox, and the events and tick of their next and last snapshots.
 	crowd       outbox
 	crowdEvents []byte
 	crowdTick   uint32
 
-	phase                              pb.RoomPhase
-	pace                               pb.Pace
-	joinEnds, countdownEnds, pauseEnds time.Duration
+	unstoredTick                             uint32
+	unstoredAt, joinEnds, pauseEnds, endedAt time.Duration
 	// freshPauseTick is the tick from which a change of pace moves pauseEnds.
 	freshPauseTick uint32
-	// began is set once play has begun under any owner, and gathered once this one has its players.
-	began, gathered bool
+	jobs           int
 
-	// Tick n is due at epoch + (n - epochTick) × intervalNs, so rounding never adds up.
-	epoch      time.Duration
-	epochTick  uint32
-	intervalNs float64
-
-	// Commits are numbered. What is posted after one is held until stored has reached its number.
-	commits, stored uint64
-	unstoredAt      time.Duration
-	unstoredTick    uint32
-	checkpointAt    time.Duration
-	unsaved, listed bool
-
-	result  *pb.Result
-	endedAt time.Duration
-	// void marks a result that the game did not reach; the game is not called again.
-	// A suspended room only waits to be stored. Once dismissed, its seats have had their last message.
-	void, suspended, dismissed bool
+	spec       Spec
+	generation uint32
+	rules      lockstep.Rules
+	gone       chan struct{}
 }
 
 func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
@@ -87,6 +91,7 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 	if record.Skipped {
 		r.pace = pb.Pace_PACE_SKIP
 	}
+	r.practice = record.Room.GetOrigin() == pb.Origin_ORIGIN_PRACTICE
 	_, r.predictable = game.(lockstep.Predictable)
 	r.private, _ = run.Match().(lockstep.Private)
 	if record.Checkpoint != nil {
@@ -103,7 +108,7 @@ func newRoom(h *Host, game lockstep.Game, record Record) (r *Room, err error) {
 		r.crowd.delay = 0
 	}
 	r.setClock(now)
-	r.showCrowd(now)
+	r.showCrowd(&encoder{}, now)
 	r.crowd.delay = record.SpectatorDelay
 	return r, nil
 }
@@ -119,10 +124,20 @@ func (r *Room) Spectators() int { return int(r.gallery.spectators.Load()) }
 
 func (r *Room) id() string { return r.spec.Room.GetId() }
 
-// locked runs f with the room locked. A panic in it ends this room, and no other.
+// locked runs f with the room locked, off the clock. If f gives the room something to do sooner than
+// it would have woken, it is woken then.
 func (r *Room) locked(f func(now time.Duration)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	now := r.host.now()
+	r.contained(f, now)
+	if next := r.nextWake(now); next < r.wakeAt {
+		r.clock.book(r, next)
+	}
+}
+
+// contained runs f, whose panic ends this room and no other.
+func (r *Room) contained(f func(now time.Duration), now time.Duration) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.host.metrics.panics.Inc()
@@ -130,7 +145,7 @@ func (r *Room) locked(f func(now time.Duration)) {
 			r.abandon(pb.Outcome_OUTCOME_NO_CONTEST, "the game failed on the server", r.host.now())
 		}
 	}()
-	f(r.host.now())
+	f(now)
 }
 
 // logPanic is called while recovering. The write is made elsewhere, since a log can block.
@@ -139,24 +154,52 @@ func (r *Room) logPanic(message string, cause any) {
 		zap.String("cause", fmt.Sprint(cause)), zap.ByteString("stack", debug.Stack()))
 }
 
-// advance does all that is due, and says when to come back.
-func (r *Room) advance(now time.Duration) (next time.Duration, open bool) {
-	next, open = onGrid(now+r.host.scaled(nap)), true
-	r.locked(func(now time.Duration) {
-		if r.live() {
-			r.keepDeadlines(now)
-		}
-		r.play(now)
-		if r.live() && r.unsaved && now >= r.checkpointAt {
-			r.save(now)
-		}
-		r.flush(now)
-		if r.playing() {
-			next = min(next, max(r.due(), now))
-		}
-		open = !r.dismissed || len(r.crowd.held) > 0
-	})
-	return next, open
+// advance keeps an appointment: it does all that is due, and says when to come back, if at all.
+func (r *Room) advance(appointment uint32, now time.Duration) (next time.Duration, again bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if appointment != r.appointments {
+		return 0, false
+	}
+	r.contained(r.catchUp, now)
+	if r.dismissed && len(r.crowd.held) == 0 {
+		r.host.remove(r)
+		r.wakeAt = 0
+		return 0, false
+	}
+	r.wakeAt = r.nextWake(now)
+	return r.wakeAt, true
+}
+
+func (r *Room) catchUp(now time.Duration) {
+	if r.live() {
+		r.keepDeadlines(now)
+	}
+	r.play(now)
+	if r.live() && r.unsaved && now >= r.checkpointAt {
+		r.save(now)
+	}
+	r.flush(now)
+}
+
+// nextWake is the room's next tick, or the end of a nap if that is sooner. Thousands of slow rooms would
+// cost more in naps than in ticks, so one that has no deadline to look at sleeps through.
+func (r *Room) nextWake(now time.Duration) time.Duration {
+	napEnds := now + r.host.scaled(nap)
+	if !r.playing() {
+		return onGrid(napEnds)
+	}
+	due := max(r.due(), now)
+	switch {
+	case due <= napEnds:
+		return due
+	case !r.rules.PlaysOn || r.private != nil || r.practice || r.crowd.delay > 0 || r.unsaved:
+		return onGrid(napEnds)
+	case r.stored < r.commits:
+		return min(due, onGrid(max(r.unstoredAt+storeGrace, now)))
+	default:
+		return due
+	}
 }
 
 // live reports that the match may still play a tick here.

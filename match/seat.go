@@ -15,9 +15,8 @@ type seat struct {
 	droppedAt   time.Duration
 	disconnects uint32
 
-	// timing goes out with the next snapshot, if timed is set.
-	timing pb.InputTiming
-	timed  bool
+	// timing goes out with the next snapshot.
+	timing timing
 	// Dropped inputs are reported once in MaxLateTicks, so that a burst of them is not echoed.
 	quietUntilTick uint32
 }
@@ -50,7 +49,7 @@ func (r *Room) Join(seat int, link Link, replaces *Member) (*Member, error) {
 		if r.began {
 			r.host.metrics.resumes.Inc()
 		}
-		s.member, s.timed, err = m, false, nil
+		s.member, s.timing, err = m, timing{}, nil
 		r.run.Reconnect(seat)
 		r.welcome(seat, now)
 		r.announce(now)
@@ -116,7 +115,8 @@ func (r *Room) press(i int, input *pb.Input) error {
 	}
 	s, next := &r.seats[i], r.run.Tick()+1
 	lead := int64(input.GetTick()) - int64(next)
-	s.timing.Tick, s.timing.Lead, s.timed = input.GetTick(), int32(min(max(lead, math.MinInt32), math.MaxInt32)), true
+	s.timing = timing{input.GetTick(), int32(min(max(lead, math.MinInt32), math.MaxInt32)), true}
+	r.clock.gauge.inputs.Add(1)
 
 	err := r.run.Press(i, input.GetTick(), input.GetButtons())
 	if err == nil {

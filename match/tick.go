@@ -31,6 +31,7 @@ func (r *Room) play(now time.Duration) {
 func (r *Room) tick(now time.Duration) {
 	effects := r.run.Step()
 	r.ticks.Inc()
+	r.clock.gauge.ticks++
 	r.unsaved = true
 	if effects.Result != nil {
 		r.conclude(effects.Result, now)
@@ -38,14 +39,14 @@ func (r *Room) tick(now time.Duration) {
 		r.commit(now)
 	}
 
+	e := &r.clock.encoder
+	r.saveState(e)
 	for i := range r.seats {
-		if s := &r.seats[i]; s.member != nil {
-			snapshot := r.snapshot(lockstep.Audience(i))
-			snapshot.Events = r.run.Match().AppendEvents(snapshot.Events, lockstep.Audience(i))
-			if s.timed {
-				snapshot.Timing, s.timed = &s.timing, false
-			}
-			r.postToSeat(i, snapshotParcel, r.encoder.snapshot(), now)
+		if seat := &r.seats[i]; seat.member != nil {
+			s := r.snapshot(e, lockstep.Audience(i))
+			e.events = r.run.Match().AppendEvents(e.events[:0], lockstep.Audience(i))
+			s.events, s.timing, seat.timing.set = e.events, seat.timing, false
+			r.postToSeat(i, snapshotParcel, e.snapshot(&s), now)
 		}
 	}
 
@@ -57,7 +58,7 @@ func (r *Room) tick(now time.Duration) {
 	// Half a tick's allowance keeps rounding from turning every third tick into every fourth.
 	sinceNs := (float64(r.run.Tick()-r.crowdTick) + 0.5) * r.intervalNs
 	if sinceNs >= float64(interval) || effects.Commit || effects.Result != nil {
-		r.showCrowd(now)
+		r.showCrowd(e, now)
 	}
 
 	r.carryOut(effects, now)
@@ -65,32 +66,26 @@ func (r *Room) tick(now time.Duration) {
 
 // showCrowd posts the spectators' snapshot. It is made even with nobody watching, since the latest
 // one to be released is what a newcomer is welcomed with.
-func (r *Room) showCrowd(now time.Duration) {
-	snapshot := r.snapshot(lockstep.Spectators)
-	snapshot.Events = append(snapshot.Events, r.crowdEvents...)
-	r.postToCrowd(snapshotParcel, r.encoder.snapshot(), now)
+func (r *Room) showCrowd(e *encoder, now time.Duration) {
+	s := r.snapshot(e, lockstep.Spectators)
+	s.events = r.crowdEvents
+	r.postToCrowd(snapshotParcel, e.snapshot(&s), now)
 	r.crowdEvents, r.crowdTick = r.crowdEvents[:0], r.run.Tick()
 }
 
-// snapshot fills the encoder's snapshot with an audience's view of the current tick, and no events.
-func (r *Room) snapshot(audience lockstep.Audience) *pb.Snapshot {
-	s := r.encoder.blankSnapshot()
-	s.Tick = r.run.Tick()
-	s.View = r.run.Match().AppendView(s.View, audience)
+// saveState has the encoder hold the state whose checksum a predictable game's players get.
+func (r *Room) saveState(e *encoder) {
+	if r.predictable {
+		e.state = r.run.Match().AppendState(e.state[:0])
+		e.checksum = lockstep.Checksum(e.state)
+	}
+}
+
+// snapshot is an audience's view of the current tick, with no events. For a seat, saveState comes first.
+func (r *Room) snapshot(e *encoder, audience lockstep.Audience) snapshot {
+	e.view = r.run.Match().AppendView(e.view[:0], audience)
 	if !r.predictable || audience == lockstep.Spectators {
-		s.Checksum = lockstep.Checksum(s.View)
-		return s
+		return snapshot{tick: r.run.Tick(), view: e.view, checksum: lockstep.Checksum(e.view)}
 	}
-	s.Checksum = r.encoder.stateChecksum(r.run)
-	quits := false
-	for _, in := range r.run.Inputs() {
-		s.Buttons = append(s.Buttons, in.Buttons)
-		quits = quits || in.Quit != 0
-	}
-	if quits {
-		for _, in := range r.run.Inputs() {
-			s.Quits = append(s.Quits, pb.Quit(in.Quit))
-		}
-	}
-	return s
+	return snapshot{tick: r.run.Tick(), view: e.view, checksum: e.checksum, inputs: r.run.Inputs()}
 }
