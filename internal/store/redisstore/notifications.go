@@ -1,6 +1,7 @@
 package redisstore
 
 import (
+	"bytes"
 	"context"
 	"sync"
 
@@ -11,15 +12,18 @@ import (
 )
 
 func (s *Store) Publish(ctx context.Context, topic string, payload []byte) error {
-	return call(ctx, func(ctx context.Context) (err error) {
-		channel, via := s.topicPrefix+topic, s.client
-		// A Cluster keeps order only through one master, and its client would take any.
-		if sharded, ok := via.(*redis.ClusterClient); ok {
-			if via, err = sharded.MasterForKey(ctx, channel); err != nil {
-				return err
-			}
+	channel := s.topicPrefix + topic
+	sharded, ok := s.client.(*redis.ClusterClient)
+	if !ok {
+		return s.do(ctx, "publish", channel, bytes.Clone(payload)) // The trip may outlast this call.
+	}
+	// A Cluster keeps order only through one master, and its client would take any.
+	return call(ctx, func(ctx context.Context) error {
+		master, err := sharded.MasterForKey(ctx, channel)
+		if err != nil {
+			return err
 		}
-		return via.Publish(ctx, channel, payload).Err()
+		return master.Publish(ctx, channel, payload).Err()
 	})
 }
 

@@ -37,36 +37,14 @@ func encodeVersion(version store.Version) []byte {
 	return binary.BigEndian.AppendUint64(nil, uint64(version))
 }
 
-// sentOnce is a command that even a Cluster's client, which ignores MaxRetries, never repeats. If a
-// write's reply is lost and another writer follows it, a second send would report a conflict for a
-// write that took effect. The caller gets ErrUnavailable, which admits the doubt.
-type sentOnce struct{ *redis.Cmd }
-
-func (sentOnce) NoRetry() bool { return true }
-
-// pipeline sends commands in one round trip, and leaves each with its own reply or error.
-func (s *Store) pipeline(ctx context.Context, commands []*redis.Cmd) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	pipe := s.client.Pipeline()
-	for _, command := range commands {
-		_ = pipe.Process(ctx, sentOnce{command}) // It only queues.
-	}
-	_, err := pipe.Exec(ctx)
-	for _, command := range commands {
-		// A refused handshake fails the pipeline and none of its commands.
-		if command.Val() == nil && command.Err() == nil {
-			command.SetErr(err)
-		}
-	}
-}
-
 func (s *Store) Get(ctx context.Context, keys ...store.Key) ([]store.Record, error) {
 	commands := make([]*redis.Cmd, len(keys))
 	for i, key := range keys {
 		commands[i] = redis.NewCmd(ctx, "get", recordKey(key))
 	}
-	s.pipeline(ctx, commands)
+	if err := s.trips.send(ctx, commands...); err != nil {
+		return nil, store.Unavailable(err)
+	}
 
 	records := make([]store.Record, len(keys))
 	for i, key := range keys {
@@ -100,9 +78,13 @@ func (s *Store) Write(ctx context.Context, writes ...store.Write) []store.Writte
 		commands[i] = redis.NewCmd(ctx, "eval", swapScript, 1, recordKey(write.Key),
 			encodeVersion(write.If), encodeVersion(outcomes[i].Version), write.Value, ttlMillis)
 	}
-	s.pipeline(ctx, commands)
+	abandoned := s.trips.send(ctx, commands...)
 
 	for i, command := range commands {
+		if abandoned != nil {
+			outcomes[i] = store.Written{Err: store.Unavailable(abandoned)}
+			continue
+		}
 		switch swapped, err := command.Bool(); {
 		case err != nil:
 			outcomes[i] = store.Written{Err: store.Unavailable(err)}

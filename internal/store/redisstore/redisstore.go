@@ -22,11 +22,14 @@ const (
 	callTimeout = 2 * time.Second
 	// slotMapLife is how long calls may go on to a Cluster's master that froze and was replaced.
 	slotMapLife = 2 * time.Second
+	// Each pooled connection's buffers hold a usual batch. The client's own sizes come to 3 MiB a core.
+	readBufferBytes, writeBufferBytes = 4 << 10, 16 << 10
 )
 
 // A Store is a [store.Backend] in Redis.
 type Store struct {
 	client        redis.UniversalClient
+	trips         trips
 	subscriptions *subscriptions
 	// topicPrefix holds the database's number, as all of a server's databases share its channels.
 	topicPrefix string
@@ -41,6 +44,7 @@ func Open(ctx context.Context, url string, log *zap.Logger) (*Store, error) {
 	}
 	releaseLog := captureClientLog(log)
 	s := &Store{client: newClient(target), topicPrefix: fmt.Sprintf("matchd:topic:%d:", target.options.DB)}
+	s.trips.client = s.client
 	if err := s.checkServers(ctx, target.mode, log); err != nil {
 		s.client.Close()
 		releaseLog()
@@ -63,6 +67,8 @@ func newClient(t *target) redis.UniversalClient {
 	// RESP3 adds only push messages, which the client would look for before every reply.
 	options.Protocol = 2
 	options.DisableIdentity = true
+	options.ReadBufferSize, options.PipelineReadBufferSize = readBufferBytes, readBufferBytes
+	options.WriteBufferSize, options.PipelineWriteBufferSize = writeBufferBytes, writeBufferBytes
 	switch t.mode {
 	case sentinel:
 		return redis.NewFailoverClient(options.Failover())
@@ -100,6 +106,15 @@ func (s *Store) masters(ctx context.Context) ([]*redis.Client, error) {
 }
 
 func (s *Store) Close() error { return s.close() }
+
+// do sends one command whose reply is not needed.
+func (s *Store) do(ctx context.Context, words ...any) error {
+	command := redis.NewCmd(ctx, words...)
+	if err := s.trips.send(ctx, command); err != nil {
+		return store.Unavailable(err)
+	}
+	return store.Unavailable(command.Err())
+}
 
 // call bounds one round trip in time.
 func call(ctx context.Context, roundTrip func(context.Context) error) error {

@@ -34,7 +34,7 @@ func (s *Store) EveryRecord(ctx context.Context, visit func(store.Record, time.T
 		for i, record := range page {
 			commands[i] = redis.NewCmd(ctx, "pttl", recordKey(record.Key))
 		}
-		s.pipeline(ctx, commands)
+		s.trips.pipeline(ctx, commands)
 		now := time.Now()
 		for i, record := range page {
 			const lastsForEver = -1 // A lower answer is a record that has just gone.

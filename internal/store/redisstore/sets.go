@@ -18,18 +18,22 @@ func (s *Store) Add(ctx context.Context, set string, members ...store.Member) er
 	if len(members) == 0 {
 		return nil
 	}
-	scored := make([]redis.Z, len(members))
-	for i, member := range members {
-		scored[i] = redis.Z{Member: member.ID, Score: float64(member.Score)}
+	command := []any{"zadd", setKey(set)}
+	for _, member := range members {
+		command = append(command, member.Score, member.ID)
 	}
-	return call(ctx, func(ctx context.Context) error { return s.client.ZAdd(ctx, setKey(set), scored...).Err() })
+	return s.do(ctx, command...)
 }
 
 func (s *Store) Remove(ctx context.Context, set string, ids ...string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return call(ctx, func(ctx context.Context) error { return s.client.ZRem(ctx, setKey(set), ids).Err() })
+	command := []any{"zrem", setKey(set)}
+	for _, id := range ids {
+		command = append(command, id)
+	}
+	return s.do(ctx, command...)
 }
 
 func (s *Store) Count(ctx context.Context, set string) (int, error) {
