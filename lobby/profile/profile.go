@@ -32,6 +32,7 @@ type Profiles struct {
 	receipts store.Table[*records.Receipt]
 	calendar *season.Calendar
 	catalog  *battle.Catalog
+	starters []creature.Creature
 	encode   func(battle.Side) []byte
 	ladders  []Ladder
 }
@@ -39,7 +40,7 @@ type Profiles struct {
 // New returns the profiles in a store. Encode makes a battle seat's set-up.
 func New(s store.Store, calendar *season.Calendar, catalog *battle.Catalog, encode func(battle.Side) []byte) *Profiles {
 	return &Profiles{
-		store: s, calendar: calendar, catalog: catalog, encode: encode,
+		store: s, calendar: calendar, catalog: catalog, encode: encode, starters: creature.Starters(catalog),
 		ladders:  []Ladder{QueueLadder(BattleGame), AsyncLadder(), QueueLadder(DuelGame)},
 		receipts: store.Table[*records.Receipt]{Records: s, Kind: "receipt", Format: 1, Retention: store.Keep[*records.Receipt](receiptLife)},
 		profiles: store.Table[*records.Profile]{Records: s, Kind: "profile", Format: 1, Retention: func(p *records.Profile) time.Duration {
@@ -79,7 +80,7 @@ func (ps *Profiles) Starting(player *pb.Player) *records.Profile {
 
 func (ps *Profiles) start(p *records.Profile, player *pb.Player) {
 	p.Player, p.Record = &pb.Player{Id: player.GetId(), Name: player.GetName()}, &pb.PlayerRecord{}
-	for _, starter := range creature.Starters(ps.catalog) {
+	for _, starter := range ps.starters {
 		collect(p, Stored(starter))
 	}
 	first := p.GetCreatures()[0]

@@ -16,6 +16,7 @@ import (
 
 	"github.com/matchd/matchd/internal/commands/console"
 	"github.com/matchd/matchd/internal/commands/skillfile"
+	"github.com/matchd/matchd/internal/gcpace"
 	"github.com/matchd/matchd/lockstep"
 	"github.com/matchd/matchd/server"
 )
@@ -83,6 +84,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console.Console, games []lo
 		return err
 	}
 
+	go gcpace.Run(ctx)
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
 	if err = c.announce(out, addr, s.AdminKeyFile()); err == nil {
