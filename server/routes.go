@@ -12,6 +12,7 @@ import (
 	"github.com/rs/cors"
 
 	"github.com/matchd/matchd/internal/api"
+	"github.com/matchd/matchd/internal/profiles"
 	"github.com/matchd/matchd/internal/session"
 	"github.com/matchd/matchd/web"
 )
@@ -26,14 +27,18 @@ func (s *Server) route(mux *http.ServeMux, sessions *session.Sessions) {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.ready)
 
-	metrics := promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})
-	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle("GET /metrics", s.forAdmin(promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})))
+	mux.Handle("GET /debug/pprof/", s.forAdmin(profiles.Handler()))
+}
+
+func (s *Server) forAdmin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.auth.IsAdmin(api.BearerToken(r.Header)) {
-			metrics.ServeHTTP(w, r)
+			next.ServeHTTP(w, r)
 			return
 		}
 		w.Header().Set("WWW-Authenticate", "Bearer")
-		http.Error(w, `metrics need "Authorization: Bearer <admin key>"`, http.StatusUnauthorized)
+		http.Error(w, `this page needs "Authorization: Bearer <admin key>"`, http.StatusUnauthorized)
 	})
 }
 

@@ -81,13 +81,16 @@ func TestTheAdminKeyIsGeneratedOnceAndGuardsMetrics(t *testing.T) {
 	require.NoError(t, first.terminate())
 
 	second := serve(t, "--data", data)
-	for path, want := range map[string]int{"/": 200, "/healthz": 200, "/readyz": 200, "/metrics": 401} {
+	for path, want := range map[string]int{"/": 200, "/healthz": 200, "/readyz": 200, "/metrics": 401, "/debug/pprof/": 401, "/debug/pprof/heap": 401} {
 		status, _ := fetch(t, second.URL+path, "wrong")
 		assert.Equal(t, want, status, path)
 	}
 	status, body := fetch(t, second.URL+"/metrics", strings.TrimSpace(string(key)))
 	assert.Equal(t, http.StatusOK, status)
 	assert.Contains(t, string(body), "matchd_tick_lateness_seconds")
+	status, body = fetch(t, second.URL+"/debug/pprof/goroutine?debug=1", strings.TrimSpace(string(key)))
+	assert.Equal(t, http.StatusOK, status)
+	assert.Contains(t, string(body), "match.(*clock).run")
 	require.NoError(t, second.terminate())
 	assert.NotContains(t, second.log.String(), strings.TrimSpace(string(key)))
 }
