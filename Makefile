@@ -6,7 +6,7 @@ LINT := go tool -modfile=tools/lint.mod golangci-lint
 NODE_DIRS := $(patsubst %/package.json,%,$(wildcard web/package.json test/*/package.json))
 NODE_PACKAGES := $(NODE_DIRS:%=%/node_modules/.package-lock.json)
 
-.PHONY: programs help build test lint format generate page stored fresh image failover chaos chaos-unfenced
+.PHONY: programs help build test lint format generate page stored fresh image failover chaos chaos-unfenced bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -14,8 +14,9 @@ help: ## List the targets
 build: ## Build ./matchd
 	go build -trimpath -o matchd ./cmd/matchd
 
+# -count=1, as Go's cache would repeat a pass from before Redis was installed.
 test: programs $(NODE_PACKAGES) ## Install what the tests lack, then run them all
-	@sh scripts/test-go.sh
+	go test -race -count=1 ./...
 	@sh scripts/test-32-bit.sh
 	@for dir in $(NODE_DIRS); do (set -x; npm --prefix $$dir test) || exit; done
 
@@ -32,6 +33,11 @@ chaos: programs ## Kill and freeze nodes and restart Redis for 10 minutes, then 
 
 chaos-unfenced: programs ## Check that the chaos run fails a build with the fencing taken out
 	$(FAULTS) -run '^TestChaosFailsWithoutFencing$$' -unfenced -seed $(SEED)
+
+STUDIES ?= peers
+
+bench: programs ## Measure the server beside its peers, and draw the README's chart; see docs/performance.md
+	go run ./bench -chart docs/pictures/cost.svg $(BENCH_FLAGS) $(STUDIES)
 
 programs:
 	@sh scripts/install-test-programs.sh

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
 func TestATickCountsOnceAndOnlyIfEveryPlayerGotIt(t *testing.T) {
@@ -49,4 +51,21 @@ func TestPercentilesAreWithinOnePercent(t *testing.T) {
 	}
 	got := h.milliseconds()
 	assert.InEpsilonSlice(t, []float64{500, 900, 990, 1000}, []float64{got.P50, got.P90, got.P99, got.Max}, 0.0101)
+}
+
+func TestASnapshotIsLateByTheRoomsScheduleAndALostSecondSlowsTheRoom(t *testing.T) {
+	counts := &tally{}
+	counts.measuring.Store(true)
+	timing, began := &timing{tally: counts}, time.Now()
+	timing.setClock(&pb.RoomStatus{TickIntervalNs: uint32(time.Second)})
+	for _, ms := range []int{0, 1000, 2040, 3000} {
+		timing.add(began.Add(time.Duration(ms) * time.Millisecond))
+	}
+	timing.setClock(&pb.RoomStatus{TickIntervalNs: uint32(time.Second)})
+	timing.add(began.Add(5 * time.Second))
+	timing.end()
+	lateness := counts.snapshotLateness.milliseconds()
+	assert.InDelta(t, 0, lateness.P50, 0.01)
+	assert.InDelta(t, 40, lateness.Max, 0.5)
+	assert.Equal(t, 0.8, counts.slowestHz)
 }

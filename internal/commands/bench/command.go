@@ -28,6 +28,8 @@ const (
 	// settleTimeout bounds the wait for the first rooms to open, and for the last to end.
 	settleTimeout = 15 * time.Second
 	sampleEvery   = 500 * time.Millisecond
+	// refusedRetry is the mean wait of players whose room the server refused.
+	refusedRetry = 5 * time.Second
 )
 
 // Command holds the command's flags.
@@ -36,6 +38,7 @@ type Command struct {
 	Game       string        `default:"duel" help:"The game: duel, battle, or a studio's own."`
 	Rooms      int           `default:"10" help:"How many rooms to keep going."`
 	Duration   time.Duration `default:"10s" help:"How long to measure, once the rooms are open."`
+	WarmUp     time.Duration `help:"How long to play before measuring. Its end is marked on standard error."`
 	Spectators int           `placeholder:"N" help:"How many spectators in all, spread over the rooms."`
 	InputRate  float64       `placeholder:"HZ" help:"Make each player send this many input messages a second."`
 
@@ -52,6 +55,8 @@ func (c *Command) Validate() error {
 		return fmt.Errorf("--spectators must be from 0 to %d, not %d", maxSpectators, c.Spectators)
 	case c.Duration <= 0:
 		return fmt.Errorf("--duration must be above 0, not %v", c.Duration)
+	case c.WarmUp < 0:
+		return fmt.Errorf("--warm-up must be 0 or more, not %v", c.WarmUp)
 	case !(c.InputRate >= 0 && c.InputRate <= maxInputRate):
 		return fmt.Errorf("--input-rate must be from 0 to %d, not %v", maxInputRate, c.InputRate)
 	}
@@ -64,7 +69,7 @@ func (c *Command) Run(ctx context.Context, out *console.Console, games []lockste
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = maxConnecting
 	defer transport.CloseIdleConnections()
-	r, err := c.measure(ctx, &http.Client{Transport: transport}, out.Progress())
+	r, err := c.measure(ctx, &http.Client{Transport: transport}, out)
 	if err != nil {
 		return err
 	}
@@ -77,8 +82,7 @@ func (c *Command) Run(ctx context.Context, out *console.Console, games []lockste
 	return nil
 }
 
-func (c *Command) measure(ctx context.Context, over *http.Client, progress *console.Progress) (*report, error) {
-	defer progress.Done()
+func (c *Command) measure(ctx context.Context, over *http.Client, out *console.Console) (*report, error) {
 	game, err := c.findGame(ctx, over)
 	if err != nil {
 		return nil, err
@@ -118,7 +122,10 @@ func (c *Command) measure(ctx context.Context, over *http.Client, progress *cons
 	}
 	started.Wait()
 
-	elapsed := c.sample(ctx, t, clients, progress)
+	if c.WarmUp > 0 && wait(ctx, c.WarmUp) {
+		fmt.Fprintf(out.Err, "Measuring for %v.\n", c.Duration)
+	}
+	elapsed := c.sample(ctx, t, clients, out.Progress())
 	surrender()
 	defer time.AfterFunc(settleTimeout, abandon).Stop()
 	finished.Wait()
@@ -178,6 +185,7 @@ func (c *Command) findGame(ctx context.Context, over *http.Client) (game benchGa
 
 // sample opens the window in which things are counted, and closes it after the duration or a signal.
 func (c *Command) sample(ctx context.Context, t *tally, clients []*client.Client, progress *console.Progress) time.Duration {
+	defer progress.Done()
 	began := time.Now()
 	t.measuring.Store(true)
 	defer t.measuring.Store(false)
@@ -213,11 +221,13 @@ func persist(ctx context.Context, code pb.ErrorCode, call func(context.Context) 
 }
 
 // pause waits before a retry, and is false if ctx ends first.
-func pause(ctx context.Context) bool {
+func pause(ctx context.Context) bool { return wait(ctx, sampleEvery) }
+
+func wait(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(sampleEvery):
+	case <-time.After(d):
 		return true
 	}
 }

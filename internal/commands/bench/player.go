@@ -70,7 +70,7 @@ func (p *player) moves(game benchGame) (handlers client.Handlers, _ error) {
 }
 
 // handlers plays one match.
-func (p *player) handlers(game benchGame, got *ticksGot) (client.Handlers, error) {
+func (p *player) handlers(game benchGame, got *ticksGot, timing *timing) (client.Handlers, error) {
 	handlers, err := p.moves(game)
 	if err != nil {
 		return handlers, err
@@ -89,7 +89,10 @@ func (p *player) handlers(game benchGame, got *ticksGot) (client.Handlers, error
 			return frame(tick, predicted)
 		}
 	}
+	handlers.Welcome = func(_ *client.Room, welcome *pb.Welcome) { timing.setClock(welcome.GetStatus()) }
+	handlers.Status = func(_ *client.Room, status *pb.RoomStatus) { timing.setClock(status) }
 	handlers.Snapshot = func(_ *client.Room, snapshot *pb.Snapshot) {
+		timing.add(time.Now())
 		if got.add(p.seat, snapshot.GetTick()) {
 			p.tally.count(&p.tally.ticks)
 		}

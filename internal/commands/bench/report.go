@@ -22,10 +22,13 @@ type tally struct {
 	live, finished, ticks, spectatorSnapshots    atomic.Int64
 	inputs, inputsDropped, promptsAnswered       atomic.Int64
 	errors, desyncs, resumes, spectatorsDeferred atomic.Int64
-	roundTrips, inputLatencies                   histogram
+	roomsRefused                                 atomic.Int64
+	roundTrips, inputLatencies, snapshotLateness histogram
 
 	mu          sync.Mutex
 	firstErrors []string
+	// slowestHz is zero until a room has been timed.
+	slowestHz float64
 }
 
 func (t *tally) count(counter *atomic.Int64) {
@@ -40,6 +43,14 @@ func (t *tally) fail(err error) {
 	defer t.mu.Unlock()
 	if len(t.firstErrors) < maxFirstErrors && !slices.Contains(t.firstErrors, err.Error()) {
 		t.firstErrors = append(t.firstErrors, err.Error())
+	}
+}
+
+func (t *tally) noteRate(hz float64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.slowestHz == 0 || hz < t.slowestHz {
+		t.slowestHz = hz
 	}
 }
 
@@ -95,6 +106,8 @@ type report struct {
 	Seconds            float64     `json:"seconds"`
 	Finished           int64       `json:"finished"`
 	Ticks              int64       `json:"ticks"`
+	SlowestRoomHz      float64     `json:"slowest_room_hz"`
+	RoomsRefused       int64       `json:"rooms_refused"`
 	SpectatorSnapshots int64       `json:"spectator_snapshots"`
 	SpectatorsDeferred int64       `json:"spectators_deferred"`
 	Inputs             int64       `json:"inputs"`
@@ -105,6 +118,7 @@ type report struct {
 	Resumes            int64       `json:"resumes"`
 	Latency            percentiles `json:"latency_ms"`
 	InputLatency       percentiles `json:"input_latency_ms"`
+	SnapshotLateness   percentiles `json:"snapshot_lateness_ms"`
 	FirstErrors        []string    `json:"first_errors"`
 }
 
@@ -116,6 +130,7 @@ func (t *tally) report(c *Command, game string, elapsed time.Duration) *report {
 		Inputs:             t.inputs.Load(), InputsDropped: t.inputsDropped.Load(), PromptsAnswered: t.promptsAnswered.Load(),
 		Desyncs: t.desyncs.Load(), Errors: t.errors.Load(), Resumes: t.resumes.Load(),
 		Latency: t.roundTrips.milliseconds(), InputLatency: t.inputLatencies.milliseconds(),
+		SlowestRoomHz: math.Round(100*t.slowestHz) / 100, RoomsRefused: t.roomsRefused.Load(), SnapshotLateness: t.snapshotLateness.milliseconds(),
 		FirstErrors: append([]string{}, t.firstErrors...),
 	}
 }
@@ -125,6 +140,11 @@ func (r *report) print(out io.Writer) {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "  matches finished\t%d\n", r.Finished)
 	fmt.Fprintf(w, "  ticks delivered\t%d (%.1f a room a second)\n", r.Ticks, float64(r.Ticks)/float64(r.Rooms)/max(r.Seconds, 0.001))
+	if r.SlowestRoomHz > 0 {
+		fmt.Fprintf(w, "  slowest room\t%.2f ticks a second\n", r.SlowestRoomHz)
+	}
+	fmt.Fprintf(w, "  snapshot lateness\t%v\n", r.SnapshotLateness)
+	fmt.Fprintf(w, "  rooms refused\t%d\n", r.RoomsRefused)
 	fmt.Fprintf(w, "  spectator snapshots\t%d (told %d times to try later)\n", r.SpectatorSnapshots, r.SpectatorsDeferred)
 	fmt.Fprintf(w, "  inputs sent\t%d (told %d times of dropped ones)\n", r.Inputs, r.InputsDropped)
 	fmt.Fprintf(w, "  round trip\t%v\n", r.Latency)

@@ -44,11 +44,16 @@ func (tb *table) keepPlaying(running, playing context.Context, started func()) {
 		if err == nil {
 			err = tb.play(running, playing, roomID, started)
 		}
-		if err != nil {
-			tb.tally.fail(err)
-			started()
-			pause(playing)
+		if err == nil {
+			continue
 		}
+		tb.tally.fail(err)
+		started()
+		if roomID == "" && pb.CodeOf(err) == pb.ErrorCode_ERROR_CODE_UNAVAILABLE {
+			tb.tally.roomsRefused.Add(1)
+			wait(playing, rand.N(2*refusedRetry))
+		}
+		pause(playing)
 	}
 }
 
@@ -91,7 +96,9 @@ func (tb *table) open(ctx context.Context) (roomID string, err error) {
 func (tb *table) play(running, playing context.Context, roomID string, started func()) error {
 	got, rooms := newTicksGot(len(tb.players)), make([]*client.Room, len(tb.players))
 	for seat, p := range tb.players {
-		handlers, err := p.handlers(tb.game, got)
+		timing := &timing{tally: tb.tally}
+		defer timing.end()
+		handlers, err := p.handlers(tb.game, got, timing)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,61 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// battles keeps that many going: as each ends, after about ten turns, its players open the next.
+func battles(rooms int) trial {
+	return trial{rooms: rooms, warmUp: 15 * time.Second, duration: 15 * time.Second, flags: []string{"--game", "battle"}, refusable: true}
+}
+
+func liveRooms(o outcome) float64 {
+	return (o.before.metrics.sum("matchd_rooms") + o.after.metrics.sum("matchd_rooms")) / 2
+}
+
+// fightBattles times turns as the players get them, since each waits for the store after its tick.
+func fightBattles(r *rig) error {
+	printHeader("store", "battles asked for", "turns a second", "matches a second", "a turn's lateness at p99, ms", "µs a turn", "server's core, %", "load's core, %")
+	for _, row := range []struct {
+		store string
+		on    contender
+		rooms int
+	}{{"bbolt", r.onBolt(), 1000}, {"Redis", r.onRedis(), 1000}, {"Redis", r.onRedis(), 2500}, {"Redis", r.onRedis(), 5000}} {
+		outcomes, err := r.interleave([]trial{battles(row.rooms)}, row.on)
+		if err != nil {
+			return err
+		}
+		runs := outcomes[0][0]
+		printRow(row.store, strconv.Itoa(row.rooms),
+			figureOf(runs, func(o outcome) float64 { return o.Ticks / o.Seconds }).text(0),
+			figureOf(runs, func(o outcome) float64 { return o.Finished / o.Seconds }).text(0),
+			figureOf(runs, func(o outcome) float64 { return o.SnapshotLateness.P99 }).text(0),
+			figureOf(runs, outcome.microsecondsARoomTick).text(0),
+			figureOf(runs, percentOfServer).text(0), figureOf(runs, percentOfLoad).text(0))
+	}
+	return nil
+}
+
+// overload asks for twice the duels that would fill the core, going by what 300 cost.
+func overload(r *rig) error {
+	usual, err := r.measure(r.onRedis(), lightInput)
+	if err != nil {
+		return err
+	}
+	rush := lightInput
+	rush.rooms, rush.warmUp, rush.refusable = int(2*usual.Rooms/usual.serverShare), 10*time.Second, true
+	outcomes, err := r.interleave([]trial{rush}, r.onRedis())
+	if err != nil {
+		return err
+	}
+	runs := outcomes[0][0]
+	printHeader("duels asked for", "admitted", "the slowest, Hz", "tick lateness at p99, ms", "server's core, %", "load's core, %")
+	printRow(strconv.Itoa(rush.rooms), figureOf(runs, liveRooms).text(0), figureOf(runs, slowestRoomHz).text(2),
+		figureOf(runs, outcome.latenessP99).text(1), figureOf(runs, percentOfServer).text(0), figureOf(runs, percentOfLoad).text(0))
+	fmt.Printf("\n- the rest were told: %q\n", runs[0].FirstErrors)
+	return nil
+}

@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+// The two loads under which matchd and its peers are compared.
+var (
+	lightInput = trial{rooms: 300, inputRate: 8, duration: 8 * time.Second}
+	heavyInput = trial{rooms: 150, inputRate: 60, duration: 8 * time.Second}
+)
+
+func (t trial) String() string {
+	return fmt.Sprintf("%d duels, %d inputs a second", t.rooms, t.inputRate)
+}
+
+func comparePeers(r *rig) error {
+	floor, noFloor := r.floor()
+	plain, noPlain := r.plain()
+	colyseus, noColyseus := r.colyseus()
+	if err := errors.Join(noFloor, noPlain, noColyseus); err != nil {
+		return err
+	}
+	trials, contenders := []trial{lightInput, heavyInput}, []contender{r.onRedis(), plain, colyseus, floor}
+	targets := map[string]float64{plain.name: 0.8, colyseus.name: 0.75, floor.name: 1.6}
+	outcomes, err := r.interleave(trials, contenders...)
+	if err != nil {
+		return err
+	}
+	var panels []panel
+	for i, t := range trials {
+		p := panel{title: t.String()}
+		printHeader(p.title, "µs a room-tick", "ticks a room a second", "server's core, %", "load's core, %")
+		for j, c := range contenders {
+			runs := outcomes[i][j]
+			cost := figureOf(runs, outcome.microsecondsARoomTick)
+			p.bars = append(p.bars, bar{c.name, cost})
+			printRow(c.name, cost.text(1), figureOf(runs, outcome.hz).text(1),
+				figureOf(runs, percentOfServer).text(0), figureOf(runs, percentOfLoad).text(0))
+		}
+		fmt.Println()
+		for _, peer := range p.bars[1:] {
+			ratios := p.bars[0].cost.over(peer.cost)
+			printVerdict("matchd over "+peer.name+", by round "+ratios.text(2), ratios.median(), targets[peer.name])
+		}
+		ours := outcomes[i][0]
+		lateness := figureOf(ours, outcome.latenessP99)
+		printVerdict("tick lateness at p99, ms, by round "+lateness.text(1), lateness.median(), 4)
+		fmt.Printf("- the slowest room, Hz: %s\n- Redis's part of the core, %%: %s\n\n",
+			figureOf(ours, slowestRoomHz).text(2), figureOf(ours, percentOfRedis).text(1))
+		panels = append(panels, p)
+	}
+	if r.chartFile == "" {
+		return nil
+	}
+	return os.WriteFile(r.chartFile, drawChart(panels), 0o644)
+}
+
+// compareMemory reads the memory 55 seconds into the first round, which lasts 60.
+func compareMemory(r *rig) error {
+	plain, err := r.plain()
+	if err != nil {
+		return err
+	}
+	late := lightInput
+	late.duration = 53 * time.Second
+	contenders := []contender{r.onRedis(), plain}
+	outcomes, err := r.interleave([]trial{late}, contenders...)
+	if err != nil {
+		return err
+	}
+	printHeader(late.String(), "KiB a room", "µs a room-tick", "matches finished")
+	for j, c := range contenders {
+		runs := outcomes[0][j]
+		printRow(c.name, figureOf(runs, outcome.kibARoom).text(0), figureOf(runs, outcome.microsecondsARoomTick).text(1),
+			figureOf(runs, func(o outcome) float64 { return o.Finished }).text(0))
+	}
+	fmt.Println()
+	printVerdict("matchd over plain", figureOf(outcomes[0][0], outcome.kibARoom).over(figureOf(outcomes[0][1], outcome.kibARoom)).median(), 0.5)
+	return nil
+}
+
+func growRooms(r *rig) error {
+	few := lightInput
+	few.rooms /= 10
+	outcomes, err := r.interleave([]trial{few, lightInput}, r.onRedis())
+	if err != nil {
+		return err
+	}
+	small, large := figureOf(outcomes[0][0], outcome.microsecondsARoomTick), figureOf(outcomes[1][0], outcome.microsecondsARoomTick)
+	printHeader("load", "µs a room-tick")
+	printRow(few.String(), small.text(1))
+	printRow(lightInput.String(), large.text(1))
+	fmt.Println()
+	printVerdict("a room-tick among ten times the rooms", large.over(small).median(), 1.2)
+	return nil
+}

@@ -1,0 +1,173 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// maxLoadShare is the most of its core that the load may use. Past it, the load sets the pace.
+	maxLoadShare = 0.9
+	// maxVoidRuns is how many void runs in a row end a study.
+	maxVoidRuns = 3
+	// defaultWarmUp outlasts the three seconds in which a duel's players get ready.
+	defaultWarmUp = 5 * time.Second
+	// closeEarly ends the reading before the load winds down.
+	closeEarly = 250 * time.Millisecond
+)
+
+var errVoid = errors.New("the run is void")
+
+// A trial is one load on one fresh server.
+type trial struct {
+	rooms, inputRate int
+	warmUp, duration time.Duration
+	// flags are further flags of `matchd bench`.
+	flags []string
+	// refusable is set where the server is meant to turn rooms away.
+	refusable bool
+	// during, if set, runs while the trial measures, and must return before it ends.
+	during func(*server) error
+}
+
+// An outcome is what a trial measured.
+type outcome struct {
+	report
+	// Shares are of one core. The server's includes its Redis's.
+	serverShare, redisShare, loadShare float64
+	// grownKiB is the rise in the server's resident memory since it was idle.
+	grownKiB      float64
+	before, after reading
+}
+
+// A report is what the load prints.
+type report struct {
+	Rooms, Ticks, Finished, Errors, Desyncs float64
+	Game                                    string
+	Seconds                                 float64
+	RoomsRefused                            float64               `json:"rooms_refused"`
+	SlowestRoomHz                           float64               `json:"slowest_room_hz"`
+	SpectatorSnapshots                      float64               `json:"spectator_snapshots"`
+	SnapshotLateness                        struct{ P99 float64 } `json:"snapshot_lateness_ms"`
+	FirstErrors                             []string              `json:"first_errors"`
+}
+
+func (o outcome) microsecondsARoomTick() float64 { return o.serverShare * 1e6 * o.Seconds / o.Ticks }
+func (o outcome) hz() float64                    { return o.Ticks / o.Seconds / o.Rooms }
+func (o outcome) kibARoom() float64              { return o.grownKiB / o.Rooms }
+
+// measure runs a trial, and again if it is void.
+func (r *rig) measure(c contender, t trial) (o outcome, err error) {
+	for range maxVoidRuns {
+		if o, err = r.measureOnce(c, t); !errors.Is(err, errVoid) {
+			break
+		}
+		fmt.Printf("(%s: %v)\n", c.name, err)
+	}
+	if err != nil {
+		return o, fmt.Errorf("%s with %d rooms: %w", c.name, t.rooms, err)
+	}
+	return o, nil
+}
+
+// interleave runs each trial on each contender in every round, so that a slow spell of the machine
+// falls on all of them. The outcomes are by trial, contender and round.
+func (r *rig) interleave(trials []trial, contenders ...contender) ([][][]outcome, error) {
+	outcomes := make([][][]outcome, len(trials))
+	for i := range outcomes {
+		outcomes[i] = make([][]outcome, len(contenders))
+	}
+	for range r.rounds {
+		for i, t := range trials {
+			for j, c := range contenders {
+				o, err := r.measure(c, t)
+				if err != nil {
+					return nil, err
+				}
+				outcomes[i][j] = append(outcomes[i][j], o)
+			}
+		}
+	}
+	return outcomes, nil
+}
+
+func (r *rig) measureOnce(c contender, t trial) (outcome, error) {
+	s, err := c.start()
+	if err != nil {
+		return outcome{}, err
+	}
+	defer s.stop()
+	return r.load(s, t)
+}
+
+// load runs a trial on a server that is already up.
+func (r *rig) load(s *server, t trial) (o outcome, _ error) {
+	if t.warmUp == 0 {
+		t.warmUp = defaultWarmUp
+	}
+	load := r.onCore(loadCore, slices.Concat(s.load, t.flags, []string{
+		"--rooms", strconv.Itoa(t.rooms), "--input-rate", strconv.Itoa(t.inputRate),
+		"--warm-up", t.warmUp.String(), "--duration", t.duration.String(),
+	})...)
+	var printed bytes.Buffer
+	load.Stdout = &printed
+	stderr, err := load.StderrPipe()
+	if err == nil {
+		err = load.Start()
+	}
+	if err != nil {
+		return o, err
+	}
+	defer load.stop()
+	said := bufio.NewReader(stderr)
+	if line, _ := said.ReadString('\n'); !strings.HasPrefix(line, "Measuring") {
+		return o, fmt.Errorf("the load stopped early: %s", line)
+	}
+	if err := r.observe(s, load, t, &o); err != nil {
+		return o, err
+	}
+	complaint, _ := io.ReadAll(said) // It only adds to the error.
+	failure := load.Wait()
+	switch err := json.Unmarshal(printed.Bytes(), &o.report); {
+	case err != nil, failure != nil && (!t.refusable || o.Desyncs > 0 || o.Errors > o.RoomsRefused):
+		return o, fmt.Errorf("the load failed: %s", complaint)
+	case o.loadShare > maxLoadShare:
+		return o, fmt.Errorf("%w: the load's core was %.0f%% busy", errVoid, 100*o.loadShare)
+	}
+	return o, nil
+}
+
+// observe reads the processes at each end of the trial's window.
+func (r *rig) observe(s *server, load process, t trial, o *outcome) (err error) {
+	ends := time.Now().Add(t.duration - closeEarly)
+	if o.before, err = read(s, load); err != nil {
+		return err
+	}
+	if t.during != nil {
+		if err := t.during(s); err != nil {
+			return err
+		}
+	}
+	if err := r.wait(time.Until(ends)); err != nil {
+		return err
+	}
+	if o.after, err = read(s, load); err != nil {
+		return err
+	}
+	elapsed := float64(o.after.at.Sub(o.before.at))
+	o.redisShare = float64(o.after.redisCPU-o.before.redisCPU) / elapsed
+	o.serverShare = float64(o.after.serverCPU-o.before.serverCPU)/elapsed + o.redisShare
+	o.loadShare = float64(o.after.loadCPU-o.before.loadCPU) / elapsed
+	o.grownKiB = o.after.residentKiB - s.idleKiB
+	return nil
+}
