@@ -138,7 +138,7 @@ const (
 	Forfeit
 )
 
-func (e Ending) String() string { return word(e, "knock-out", "time-out", "surrender", "forfeit") }
+func (e Ending) String() string { return word(e, "knockout", "time-out", "surrender", "forfeit") }
 
 // Draw is the winner when there is none.
 const Draw = -1

@@ -48,7 +48,7 @@ func TestText(t *testing.T) {
 		"jab-after-guard-punishes":         "side 0 moves first: short window (+5), punish with jab",
 		"lead-without-reach":               "short window (+5), no sure punish",
 		"opponent-moves-first":             "side 1 moves first: no window for side 0",
-		"double-knock-out-ends-the-script": "After 261 frames: health 0 to 0, distance 1.4.\nA draw by knock-out.",
+		"double-knock-out-ends-the-script": "After 261 frames: health 0 to 0, distance 1.4.\nA draw by knockout.",
 		"time-runs-out":                    "Side 0 (ash) wins by time-out.",
 	} {
 		got, err := run(simduel.Command{File: "testdata/" + name + ".json"}, false)
