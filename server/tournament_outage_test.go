@@ -62,10 +62,12 @@ func TestANodeThatCannotOpenAGameLeavesItToOneThatCan(t *testing.T) {
 		c := old.newCup(&pb.TournamentSettings{Game: "test", Size: 8}, "", fox, owl)
 		c.organise(startCup())
 		old.node.Drain()
-		pass(100 * time.Millisecond) // On a fake clock, the two would otherwise always ask at the same instant.
 		require.NoError(t, c.ready(fox))
 		require.NoError(t, c.ready(owl))
-		pass(5 * time.Second)
+		// On a fake clock the two sweep at the same instant, and each time either may be the one to ask.
+		for giveUp := time.Now().Add(2 * time.Minute); c.final().GetRoomId() == "" && time.Now().Before(giveUp); {
+			pass(time.Second)
+		}
 		final := c.final()
 		require.NotEmpty(t, final.GetRoomId(), "the final is %v", final)
 		assert.Equal(t, 1, f.owner(final.GetRoomId()))

@@ -91,7 +91,8 @@ func TestRecordsAndSubscriptionsFollowASentinelsFailover(t *testing.T) {
 
 	f.Master.Kill()
 	require.Eventually(t, func() bool { return s.Publish(t.Context(), "topic", nil) == nil && len(heard) > 0 }, 3*patience, 5*poll)
-	assert.NoError(t, s.Ping(t.Context()))
+	// Each of the client's pools rests for up to a second after many failed dials, so they come back apart.
+	require.Eventually(t, func() bool { return s.Ping(t.Context()) == nil }, patience, poll)
 	assert.NoError(t, s.Write(t.Context(), next)[0].Err)
 }
 
