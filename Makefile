@@ -14,9 +14,9 @@ help: ## List the targets
 build: ## Build ./matchd
 	go build -trimpath -o matchd ./cmd/matchd
 
-# -count=1, as Go's cache would repeat a pass from before Redis was installed.
+# -count=1, as Go's cache would repeat a pass from before Redis was installed. Vet is part of lint.
 test: programs $(NODE_PACKAGES) ## Install what the tests lack, then run them all
-	go test -race -count=1 ./...
+	go test -race -count=1 -vet=off ./...
 	@sh scripts/test-32-bit.sh
 	@for dir in $(NODE_DIRS); do (set -x; npm --prefix $$dir test) || exit; done
 

@@ -19,4 +19,4 @@ if [ -z "$packages" ]; then
 fi
 echo "GOARCH=386 go test -run '^TestGolden'"
 # shellcheck disable=SC2086 # One word a package.
-GOARCH=386 go test -count=1 -run '^TestGolden' $packages
+GOARCH=386 go test -count=1 -vet=off -run '^TestGolden' $packages
