@@ -89,40 +89,56 @@ func TestLateTicksShedSpectatorsAndThenRefuseRooms(t *testing.T) {
 }
 
 func TestRoomsThatWouldNotFitTheCoresAreRefusedBeforeAnyTickIsLate(t *testing.T) {
-	onBench(t, func(t *testing.T, b *bench) {
-		// Each room takes 1.2% of a core. Of two cores, 90% is 150 of them.
-		const cost = 200 * time.Microsecond
-		var players []*link
-		admitted := 0
-		for ; b.Admit() == nil; admitted++ {
-			var room atomic.Pointer[Room]
-			game := working(&room, func(uint32) time.Duration { return cost })
-			r := b.open(game, b.record(game))
-			room.Store(r)
-			players = append(players, b.join(r, 0))
-			b.join(r, 1)
-			if pass(3 * time.Millisecond); admitted == 140 { // A pause in the rush, with rooms to measure.
-				pass(time.Second)
+	// At 200 µs a tick, each room takes 1.2% of a core. Of two cores, 90% is 150 of them.
+	for cost, fit := range map[time.Duration]int{200 * time.Microsecond: 150, time.Millisecond: 30} {
+		onBench(t, func(t *testing.T, b *bench) {
+			var players []*link
+			admitted := 0
+			for ; b.Admit() == nil; admitted++ {
+				var room atomic.Pointer[Room]
+				game := working(&room, func(uint32) time.Duration { return cost })
+				r := b.open(game, b.record(game))
+				room.Store(r)
+				players = append(players, b.join(r, 0))
+				b.join(r, 1)
+				if pass(3 * time.Millisecond); admitted == fit-10 { // A pause in the rush, with rooms to measure.
+					pass(time.Second)
+				}
 			}
-		}
-		assert.InDelta(t, 150, admitted, 1)
-		assert.ErrorContains(t, b.Admit(), "the server is full")
-		assert.False(t, b.Overloaded())
+			assert.InDelta(t, fit, admitted, 1)
+			assert.ErrorContains(t, b.Admit(), "the server is full")
+			assert.False(t, b.Overloaded())
+			late := &testgame.Game{}
+			b.open(late, b.record(late)) // It was admitted a moment ago, and is stored.
 
-		pass(time.Second)
-		before := players[0].tick()
-		pass(2 * time.Second)
-		assert.InDelta(t, 120, players[0].tick()-before, 1)
+			pass(time.Second)
+			before := players[0].tick()
+			pass(2 * time.Second)
+			assert.InDelta(t, 120, players[0].tick()-before, 1)
 
-		for _, r := range b.Rooms()[:10] {
-			r.Abandon("to make room")
-		}
-		pass(time.Second)
-		assert.NoError(t, b.Admit())
+			for _, r := range b.Rooms()[:10] {
+				r.Abandon("to make room")
+			}
+			assert.NoError(t, b.Admit())
+		})
+	}
+}
+
+func TestAPausedRoomTakesNoneOfTheCores(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		game := &testgame.Game{With: turnBased}
+		record := b.record(game)
+		record.Room.Players[1].Bot = "standard"
+		player := b.join(b.open(game, record), 0)
+		pass(time.Second / 2)
+		require.NoError(t, player.setPace(pb.Pace_PACE_PAUSED))
+		assert.Zero(t, b.ticksPerSecond.Load())
+		require.NoError(t, player.setPace(pb.Pace_PACE_NORMAL))
+		assert.EqualValues(t, 1, b.ticksPerSecond.Load())
 	})
 }
 
-func TestASlowRoomWakesOnlyForItsTicksUnlessItIsNeeded(t *testing.T) {
+func TestASlowRoomTakesNoNapsUnlessItIsNeeded(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		game := &testgame.Game{With: turnBased, OnStep: func(uint32, []lockstep.Input) lockstep.Effects { return lockstep.Effects{Commit: true} }}
 		r, _ := b.play(game)

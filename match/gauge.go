@@ -3,6 +3,8 @@ package match
 import (
 	"sync/atomic"
 	"time"
+
+	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
 
 // A gauge measures one clock: how late it runs, and what a tick costs it. Each figure is the lesser of
@@ -29,7 +31,7 @@ func (g *gauge) note(now, lateness, busy time.Duration) {
 	}
 	if window := now - g.costBegan; window >= costWindow {
 		var cost time.Duration
-		if inputs := float64(g.inputs.Swap(0)); g.ticks >= minCostTicks {
+		if inputs := float64(g.inputs.Swap(0)); g.ticks >= minCostTicks || g.ticks > 0 && g.busy > window/4 {
 			ticks := float64(g.ticks)
 			cost = time.Duration(float64(g.busy) / ticks * (1 + inputCost*inputs/ticks))
 		}
@@ -50,6 +52,18 @@ func (h *Host) strain() (worst time.Duration) {
 		worst = max(worst, time.Duration(c.gauge.strain.Load()))
 	}
 	return worst
+}
+
+// countRate keeps the room's part in the host's occupancy: none once it has stopped, or while it is paused.
+func (r *Room) countRate() {
+	var rate int32
+	if r.live() && r.phase != pb.RoomPhase_ROOM_PHASE_PAUSED {
+		rate = int32(r.rules.TicksPerSecond)
+	}
+	if rate != r.rate {
+		r.host.ticksPerSecond.Add(int64(rate - r.rate))
+		r.rate = rate
+	}
 }
 
 // occupancy is the share of the cores that the open rooms will take once all are playing. It rises as

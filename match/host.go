@@ -54,7 +54,7 @@ type Host struct {
 	ctx     context.Context // Ends when the host has stopped.
 	stop    context.CancelFunc
 	running sync.WaitGroup
-	// ticksPerSecond is the sum over the open rooms.
+	// ticksPerSecond is the sum of the rooms' rates.
 	ticksPerSecond atomic.Int64
 
 	mu       sync.Mutex
@@ -95,20 +95,25 @@ func newHost(cores int, config Config) *Host {
 func (h *Host) Admit() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.admitLocked(true)
+	switch err := h.admitLocked(true); {
+	case err != nil:
+		return err
+	case h.occupancy() > maxOccupancy:
+		return unavailable("the server is full: its processors have no time for another room")
+	case h.Overloaded():
+		return unavailable("the server is overloaded: its ticks are running late")
+	}
+	return nil
 }
 
-// admitLocked holds only a new room to the limits: one taken up from the store has players in it.
+// admitLocked holds only a new room to the limits: one taken up from the store has players in it. It leaves
+// out the measured ones, which may tip between a room's being admitted and its being stored.
 func (h *Host) admitLocked(isNew bool) error {
 	switch {
 	case h.ctx.Err() != nil, isNew && h.draining:
 		return unavailable("the server is shutting down")
 	case isNew && len(h.rooms) >= h.config.MaxRooms:
 		return unavailable("the server is at its limit of %d rooms", h.config.MaxRooms)
-	case isNew && h.occupancy() > maxOccupancy:
-		return unavailable("the server is full: its processors have no time for another room")
-	case isNew && h.Overloaded():
-		return unavailable("the server is overloaded: its ticks are running late")
 	}
 	return nil
 }
@@ -145,7 +150,6 @@ func (h *Host) Open(game lockstep.Game, record Record) (*Room, error) {
 	h.rooms[r.id()] = r
 	h.opened++
 	h.load += Weight(r.rules)
-	h.ticksPerSecond.Add(int64(r.rules.TicksPerSecond))
 	r.clock = h.clocks[h.opened%len(h.clocks)]
 	h.mu.Unlock()
 
@@ -202,7 +206,6 @@ func (h *Host) remove(r *Room) {
 	if h.rooms[r.id()] == r {
 		delete(h.rooms, r.id())
 		h.load -= Weight(r.rules)
-		h.ticksPerSecond.Add(-int64(r.rules.TicksPerSecond))
 		h.metrics.rooms.WithLabelValues(r.rules.Name).Dec()
 		close(r.gone)
 	}

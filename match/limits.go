@@ -51,8 +51,8 @@ const (
 
 	// maxOccupancy is the share of the cores that rooms may take. The rest is for the lobby and the store.
 	maxOccupancy = 0.9
-	// A tick's cost is measured over costWindow, if it has minCostTicks: fewer run from a cold cache, and
-	// seem dear. An input is read off the clock, and measures about inputCost of a duel's tick.
+	// A tick's cost is measured over costWindow, if it has minCostTicks or a quarter of it was busy: a few
+	// ticks run from a cold cache, and seem dear. An input is read off the clock, and measures about inputCost of a duel's tick.
 	costWindow   = 250 * time.Millisecond
 	minCostTicks = 1000
 	inputCost    = 0.3

@@ -29,6 +29,8 @@ type Room struct {
 	// wakeAt is the time of the latest of the room's appointments with its clock.
 	wakeAt       time.Duration
 	appointments uint32
+	// rate is what the room adds to its host's ticksPerSecond.
+	rate int32
 
 	// Tick n is due at epoch + (n - epochTick) × intervalNs, so rounding never adds up.
 	epochTick  uint32
@@ -131,6 +133,7 @@ func (r *Room) locked(f func(now time.Duration)) {
 	defer r.mu.Unlock()
 	now := r.host.now()
 	r.contained(f, now)
+	r.countRate()
 	if next := r.nextWake(now); next < r.wakeAt {
 		r.clock.book(r, next)
 	}
@@ -162,6 +165,7 @@ func (r *Room) advance(appointment uint32, now time.Duration) (next time.Duratio
 		return 0, false
 	}
 	r.contained(r.catchUp, now)
+	r.countRate()
 	if r.dismissed && len(r.crowd.held) == 0 {
 		r.host.remove(r)
 		r.wakeAt = 0
