@@ -1,7 +1,6 @@
 package redisstore
 
 import (
-	"bytes"
 	"context"
 	"sync"
 
@@ -15,7 +14,7 @@ func (s *Store) Publish(ctx context.Context, topic string, payload []byte) error
 	channel := s.topicPrefix + topic
 	sharded, ok := s.client.(*redis.ClusterClient)
 	if !ok {
-		return s.do(ctx, "publish", channel, bytes.Clone(payload)) // The trip may outlast this call.
+		return s.do(ctx, "publish", channel, payload)
 	}
 	// A Cluster keeps order only through one master, and its client would take any.
 	return call(ctx, func(ctx context.Context) error {

@@ -23,18 +23,15 @@ type trips struct {
 }
 
 type trip struct {
-	riders []rider
+	riders []*rider
 	leave  chan struct{}
 	back   chan struct{}
 }
 
-type rider struct {
-	ctx      context.Context
-	commands []*redis.Cmd
-}
+type rider struct{ commands []*redis.Cmd }
 
-// send leaves each command with its own reply or error. If ctx ends first it says so, and the commands,
-// which may yet be sent, must not be looked at.
+// send leaves each command with its own reply or error. If ctx ends before they leave, it says so, and they
+// never do. Once they have left it waits, so that no write lands after its caller has moved on.
 func (t *trips) send(ctx context.Context, commands ...*redis.Cmd) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -44,7 +41,8 @@ func (t *trips) send(ctx context.Context, commands ...*redis.Cmd) error {
 		t.pipeline(ctx, commands)
 		return nil
 	}
-	shared := t.board(rider{ctx, commands})
+	r := &rider{commands}
+	shared := t.board(r)
 	if shared == nil {
 		defer t.arrive()
 		t.pipeline(ctx, commands)
@@ -53,12 +51,26 @@ func (t *trips) send(ctx context.Context, commands ...*redis.Cmd) error {
 	select {
 	case <-shared.back:
 	case <-ctx.Done():
+		if t.withdraw(shared, r) {
+			return ctx.Err()
+		}
+		<-shared.back
 	}
-	return ctx.Err()
+	return nil
+}
+
+// withdraw takes a call off its trip, unless that has left.
+func (t *trips) withdraw(shared *trip, r *rider) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.next == shared {
+		r.commands = nil
+	}
+	return t.next == shared
 }
 
 // board puts a call on the next trip, or returns nil if it may go by itself now.
-func (t *trips) board(r rider) *trip {
+func (t *trips) board(r *rider) *trip {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.next == nil {
@@ -87,9 +99,7 @@ func (t *trips) run(shared *trip) {
 
 	var commands []*redis.Cmd
 	for _, r := range shared.riders {
-		if r.ctx.Err() == nil {
-			commands = append(commands, r.commands...)
-		}
+		commands = append(commands, r.commands...)
 	}
 	t.pipeline(context.Background(), commands)
 }
