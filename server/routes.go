@@ -28,7 +28,9 @@ func (s *Server) route(mux *http.ServeMux, sessions *session.Sessions) {
 	mux.HandleFunc("GET /readyz", s.ready)
 
 	mux.Handle("GET /metrics", s.forAdmin(promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})))
-	mux.Handle("GET /debug/pprof/", s.forAdmin(profiles.Handler()))
+	stopping, stop := context.WithCancel(context.Background())
+	s.http.RegisterOnShutdown(stop)
+	mux.Handle("GET /debug/pprof/", s.forAdmin(profiles.Handler(stopping.Done())))
 }
 
 func (s *Server) forAdmin(next http.Handler) http.Handler {

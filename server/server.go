@@ -127,7 +127,6 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 	s.hub = socket.NewHub(socket.Config{
 		AllowsOrigin: origins.allow, MaxConnections: config.MaxConnections, TimeScale: scale, Metrics: s.metrics,
 	})
-	s.route(mux, sessions)
 	api.Register(mux, api.Services{
 		Progression: s.progress.Progression, Tournaments: s.tournaments, Notices: st,
 		Auth: s.auth, Games: games, Node: s.node, Seating: seats, Invites: invite.New(st, seats, s.node),
@@ -137,6 +136,7 @@ func start(ctx context.Context, config Config, st store.Store) (*Server, error) 
 		Handler: config.proxies.Handler(origins.cors.Handler(mux)), ErrorLog: zap.NewStdLog(log), MaxHeaderBytes: maxHeaderBytes,
 		ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
 	}
+	s.route(mux, sessions)
 
 	botListener := pipe.Listen()
 	s.house = bots.NewHouse(botListener, s.auth, log)

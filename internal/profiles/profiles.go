@@ -16,11 +16,11 @@ import (
 // maxSeconds bounds a CPU profile, since only one can run at a time.
 const maxSeconds = 300
 
-// Handler serves /debug/pprof/ and what is under it.
-func Handler() http.Handler {
+// Handler serves /debug/pprof/ and what is under it. Closing stop cuts a CPU profile short.
+func Handler(stop <-chan struct{}) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/debug/pprof/{$}", list)
-	mux.HandleFunc("/debug/pprof/profile", sampleCPU)
+	mux.HandleFunc("/debug/pprof/profile", func(w http.ResponseWriter, r *http.Request) { sampleCPU(w, r, stop) })
 	mux.HandleFunc("/debug/pprof/{name}", write)
 	return mux
 }
@@ -43,7 +43,7 @@ func write(w http.ResponseWriter, r *http.Request) {
 	_ = profile.WriteTo(w, debug)                  // Only the client's going away fails it.
 }
 
-func sampleCPU(w http.ResponseWriter, r *http.Request) {
+func sampleCPU(w http.ResponseWriter, r *http.Request, stop <-chan struct{}) {
 	seconds, err := strconv.Atoi(cmp.Or(r.FormValue("seconds"), "30"))
 	if err != nil || seconds < 1 || seconds > maxSeconds {
 		http.Error(w, fmt.Sprintf("seconds must be from 1 to %d", maxSeconds), http.StatusBadRequest)
@@ -59,6 +59,7 @@ func sampleCPU(w http.ResponseWriter, r *http.Request) {
 	select {
 	case <-time.After(time.Duration(seconds) * time.Second):
 	case <-r.Context().Done():
+	case <-stop:
 	}
 	pprof.StopCPUProfile()
 	_, _ = profile.WriteTo(w)

@@ -2,7 +2,6 @@ package profiles
 
 import (
 	"compress/gzip"
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -11,11 +10,11 @@ import (
 )
 
 func TestProfilesAreServedByNameAndBadRequestsAreRefused(t *testing.T) {
-	gone, leave := context.WithCancel(t.Context())
-	leave() // So a CPU profile ends at once.
+	stop := make(chan struct{})
+	close(stop) // So a CPU profile ends at once.
 	get := func(path string) *httptest.ResponseRecorder {
 		reply := httptest.NewRecorder()
-		Handler().ServeHTTP(reply, httptest.NewRequestWithContext(gone, http.MethodGet, "/debug/pprof/"+path, nil))
+		Handler(stop).ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/debug/pprof/"+path, nil))
 		return reply
 	}
 	assert.Contains(t, get("").Body.String(), "heap\n")
