@@ -23,19 +23,19 @@ const maxReasonBytes = 123
 // A Conn is one client's WebSocket. Read belongs to one goroutine; the rest may be called from any,
 // and never wait.
 type Conn struct {
-	ws                *websocket.Conn
+	hub               *Hub
 	signedIn, closing atomic.Bool
 	// The sweep takes these flags down, tops up the budget and keeps the timers: a message costs no clock read.
 	heard, sent atomic.Bool
-	budget      atomic.Int64
 	wire        wire
 
+	ws     *websocket.Conn
+	budget atomic.Int64
 	// ahead is set by the first Confirm, and carries every message from then on.
 	ahead   chan *pb.ClientMessage
 	buffer  [32]byte
 	decoder decoder
 
-	hub                         *Hub
 	address                     string // Empty for a peer that is not limited by address.
 	age, sinceHeard, sinceSpoke time.Duration
 }
@@ -92,8 +92,9 @@ func (c *Conn) Send(message []byte) {
 	if !c.sent.Load() {
 		c.sent.Store(true)
 	}
-	// Any other failure is one that Read reports.
-	if err := c.ws.Write(context.Background(), websocket.MessageBinary, message); errors.Is(err, errBacklogFull) {
+	f := c.hub.framers.Get().(*framer)
+	_, err := c.wire.Write(f.frame(message))
+	if c.hub.framers.Put(f); errors.Is(err, errBacklogFull) { // Any other failure is one that Read reports.
 		c.Close(pb.CloseCode_CLOSE_CODE_TOO_SLOW, "the client is not reading")
 	}
 }

@@ -36,6 +36,7 @@ type Hub struct {
 	config  Config
 	closes  *prometheus.CounterVec
 	poller  tcp.Poller
+	framers sync.Pool
 	stop    chan struct{}
 	running sync.WaitGroup
 
@@ -48,6 +49,7 @@ type Hub struct {
 // NewHub starts a hub. Stop it with Shutdown.
 func NewHub(config Config) *Hub {
 	h := &Hub{config: config, stop: make(chan struct{}), conns: map[*Conn]struct{}{}, strangers: map[string]int{}}
+	h.framers.New = newFramer
 	with := promauto.With(config.Metrics)
 	h.closes = with.NewCounterVec(prometheus.CounterOpts{
 		Name: "matchd_socket_closes_total", Help: "WebSockets that the server closed, by close code.",
@@ -63,12 +65,15 @@ func NewHub(config Config) *Hub {
 // failed handshake.
 func (h *Hub) Accept(w http.ResponseWriter, r *http.Request, serve func(*Conn)) {
 	c := &Conn{hub: h}
-	ws, err := websocket.Accept(&wireHijacker{w, &h.poller, &c.wire}, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // See admit.
+	hijacker := &wireHijacker{ResponseWriter: w, poller: &h.poller, wire: &c.wire}
+	ws, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // See admit.
 	if err != nil {
 		return // Accept has answered.
 	}
 	ws.SetReadLimit(-1) // Read has its own limit, with its own close code.
-	c.ws = ws
+	if c.ws = ws; hijacker.reader != nil {
+		hijacker.reader.Reset(&c.wire) // The library put a layer between them, for bytes that were not there.
+	}
 	c.budget.Store(h.scaled(messageBurst))
 	if !h.admit(c, r) {
 		return
@@ -176,6 +181,8 @@ type wireHijacker struct {
 	http.ResponseWriter
 	poller *tcp.Poller
 	wire   *wire
+	// reader is set unless bytes came with the upgrade, and net/http's reader had to stay.
+	reader *bufio.Reader
 }
 
 func (h *wireHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -187,6 +194,7 @@ func (h *wireHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	reader := buffers.Reader // The library keeps what is buffered here, and points the reader at the wire.
 	if reader.Buffered() == 0 {
 		reader = bufio.NewReaderSize(h.wire, bufferBytes)
+		h.reader = reader
 	}
 	return h.wire, bufio.NewReadWriter(reader, bufio.NewWriterSize(h.wire, bufferBytes)), nil
 }

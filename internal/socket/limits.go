@@ -33,6 +33,6 @@ const (
 	// closeTimeout bounds the close handshake, which the peer could otherwise drag out.
 	closeTimeout = 2 * time.Second
 
-	// bufferBytes is each of a connection's read and write buffers. It holds a tick's messages.
+	// bufferBytes is each of a connection's read and write buffers. It holds any control frame whole.
 	bufferBytes = 256
 )

@@ -10,6 +10,9 @@ import (
 	"github.com/matchd/matchd/internal/tcp"
 )
 
+// closeFrame is the first byte of one.
+const closeFrame = 0x88
+
 var errBacklogFull = errors.New("the reader is too far behind")
 
 // A wire is a connection whose Write never waits. What the kernel will not take at once goes to a
@@ -19,11 +22,12 @@ type wire struct {
 	// unsentBytes counts the backlog and the part of it being written.
 	unsentBytes atomic.Int64
 
-	mu      sync.Mutex
-	backlog []byte
+	mu sync.Mutex
+	// After a close frame, which sets saidGoodbye, nothing may be sent.
+	closed, saidGoodbye bool
+	backlog             []byte
 	// writingSince is when the drain's current write began.
 	writingSince time.Time
-	closed       bool
 	draining     sync.WaitGroup
 }
 
@@ -34,16 +38,18 @@ func (w *wire) connect(conn net.Conn, poller *tcp.Poller) {
 	w.Conn = poller.Adopt(conn)
 }
 
+// Write takes one whole frame.
 func (w *wire) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	rest, unsent := p, int(w.unsentBytes.Load())
 	switch {
-	case w.closed:
+	case w.closed, w.saidGoodbye:
 		return 0, net.ErrClosed
 	case unsent+len(p) > maxBacklogBytes:
 		return 0, errBacklogFull
-	case unsent == 0:
+	}
+	if w.saidGoodbye = p[0] == closeFrame; unsent == 0 {
 		if rest = p[w.WriteNow(p):]; len(rest) == 0 {
 			return len(p), nil
 		}
