@@ -19,7 +19,8 @@ func liveRooms(o outcome) float64 {
 
 // fightBattles times turns as the players get them, since each waits for the store after its tick.
 func fightBattles(r *rig) error {
-	printHeader("store", "battles asked for", "turns a second", "matches a second", "a turn's lateness at p99, ms", "µs a turn", "server's core, %", "load's core, %")
+	printHeader("store", "battles asked for", "live", "turns a second", "matches a second", "a turn's lateness at p99, ms", "µs a turn", "server's core, %", "load's core, %")
+	var held []func()
 	for _, row := range []struct {
 		store string
 		on    contender
@@ -30,12 +31,21 @@ func fightBattles(r *rig) error {
 			return err
 		}
 		runs := outcomes[0][0]
-		printRow(row.store, strconv.Itoa(row.rooms),
+		lateness := figureOf(runs, func(o outcome) float64 { return o.SnapshotLateness.P99 })
+		held = append(held, func() {
+			name := fmt.Sprintf("%d on %s", row.rooms, row.store)
+			printLowVerdict(name+", the share that are live", figureOf(runs, liveRooms).median()/float64(row.rooms), 0.95)
+			printVerdict(name+", a turn's lateness at p99, ms", lateness.median(), 50)
+		})
+		printRow(row.store, strconv.Itoa(row.rooms), figureOf(runs, liveRooms).text(0),
 			figureOf(runs, func(o outcome) float64 { return o.Ticks / o.Seconds }).text(0),
 			figureOf(runs, func(o outcome) float64 { return o.Finished / o.Seconds }).text(0),
-			figureOf(runs, func(o outcome) float64 { return o.SnapshotLateness.P99 }).text(0),
-			figureOf(runs, outcome.microsecondsARoomTick).text(0),
+			lateness.text(0), figureOf(runs, outcome.microsecondsARoomTick).text(0),
 			figureOf(runs, percentOfServer).text(0), figureOf(runs, percentOfLoad).text(0))
+	}
+	fmt.Println()
+	for _, verdict := range held {
+		verdict()
 	}
 	return nil
 }
@@ -57,5 +67,7 @@ func overload(r *rig) error {
 	printRow(strconv.Itoa(rush.rooms), figureOf(runs, liveRooms).text(0), figureOf(runs, slowestRoomHz).text(2),
 		figureOf(runs, outcome.latenessP99).text(1), figureOf(runs, percentOfServer).text(0), figureOf(runs, percentOfLoad).text(0))
 	fmt.Printf("\n- the rest were told: %q\n", runs[0].FirstErrors)
+	printLowVerdict("refusals", figureOf(runs, func(o outcome) float64 { return o.RoomsRefused }).median(), 1)
+	printRateVerdict(runs)
 	return nil
 }

@@ -60,6 +60,11 @@ func watchInACrowd(r *rig) error {
 	lateKiB := figureOf(outcomes[1][0], func(o outcome) float64 { return o.after.residentKiB })
 	fmt.Printf("\n- resident KiB halfway: %s, and at the end: %s\n", earlyKiB.text(0), lateKiB.text(0))
 	printVerdict("the crowd's addition to the players' lateness, ms", lateness[1]-lateness[0], 2)
+	crowd := outcomes[1][0]
+	printLowVerdict("snapshots a reading spectator a second", figureOf(crowd, func(o outcome) float64 {
+		return o.SpectatorSnapshots / o.Seconds / readingSpectators
+	}).median(), 19)
+	printLowVerdict("stalled spectators that were skipped", figureOf(crowd, riseOf("matchd_reader_skips_total")).median(), stalledSpectators)
 	printVerdict("memory at the end, over halfway", slices.Max(lateKiB)/slices.Max(earlyKiB), flat)
 	return nil
 }

@@ -45,11 +45,20 @@ func printRow(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | 
 
 // printVerdict sets a figure beside the most that it may be.
 func printVerdict(measure string, value, most float64) {
-	verdict := "met"
-	if !(value <= most) {
-		verdict = "MISSED"
-	}
-	fmt.Printf("- %s: %.2f, at most %g: %s\n", measure, value, most, verdict)
+	fmt.Printf("- %s: %.2f, at most %g: %s\n", measure, value, most, verdicts[value <= most])
+}
+
+// printLowVerdict sets a figure beside the least that it may be.
+func printLowVerdict(measure string, value, least float64) {
+	fmt.Printf("- %s: %.2f, at least %g: %s\n", measure, value, least, verdicts[value >= least])
+}
+
+var verdicts = map[bool]string{true: "met", false: "MISSED"}
+
+// printRateVerdict holds the slowest room to what rounds to 60.0 Hz.
+func printRateVerdict(runs []outcome) {
+	slowest := figureOf(runs, slowestRoomHz)
+	printLowVerdict("the slowest room's Hz, by round "+slowest.text(2), slowest.median(), 59.95)
 }
 
 func riseOf(counter string) func(outcome) float64 {

@@ -51,8 +51,8 @@ func comparePeers(r *rig) error {
 		ours := outcomes[i][0]
 		lateness := figureOf(ours, outcome.latenessP99)
 		printVerdict("tick lateness at p99, ms, by round "+lateness.text(1), lateness.median(), 4)
-		fmt.Printf("- the slowest room, Hz: %s\n- Redis's part of the core, %%: %s\n\n",
-			figureOf(ours, slowestRoomHz).text(2), figureOf(ours, percentOfRedis).text(1))
+		printRateVerdict(ours)
+		fmt.Printf("- Redis's part of the core, %%: %s\n\n", figureOf(ours, percentOfRedis).text(1))
 		panels = append(panels, p)
 	}
 	if r.chartFile == "" {

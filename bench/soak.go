@@ -61,7 +61,10 @@ func soak(r *rig) error {
 	return r.printKeys(s)
 }
 
-// printKeys counts Redis's keys by kind, to hold against the list of what is stored.
+// lastingKinds are the records that docs/architecture.md says are kept. A set lasts until it is empty.
+var lastingKinds = []string{"profile", "recovery", "season", "archive", "expedition", "secret"}
+
+// printKeys counts Redis's keys by kind.
 func (r *rig) printKeys(s *server) error {
 	client := redis.NewClient(&redis.Options{Addr: s.redisAddress})
 	defer client.Close()
@@ -83,8 +86,14 @@ func (r *rig) printKeys(s *server) error {
 	}
 	fmt.Println()
 	printHeader("kind of key", "keys", "with no expiry")
+	strays := 0
 	for _, kind := range slices.Sorted(maps.Keys(all)) {
 		printRow(kind, fmt.Sprint(all[kind]), fmt.Sprint(lasting[kind]))
+		if record, ok := strings.CutPrefix(kind, "matchd:record:"); ok && !slices.Contains(lastingKinds, record) {
+			strays += lasting[kind]
+		}
 	}
+	fmt.Println()
+	printVerdict("records with no expiry, of kinds that should have one", float64(strays), 0)
 	return nil
 }

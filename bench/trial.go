@@ -18,6 +18,8 @@ import (
 const (
 	// maxLoadShare is the most of its core that the load may use. Past it, the load sets the pace.
 	maxLoadShare = 0.9
+	// minInputShare is how much of the asked-for input the load must have sent.
+	minInputShare = 0.95
 	// maxVoidRuns is how many void runs in a row end a study.
 	maxVoidRuns = 3
 	// defaultWarmUp outlasts the three seconds in which a duel's players get ready.
@@ -52,7 +54,7 @@ type outcome struct {
 
 // A report is what the load prints.
 type report struct {
-	Rooms, Ticks, Finished, Errors, Desyncs float64
+	Rooms, Ticks, Inputs, Finished, Errors, Desyncs float64
 	Game                                    string
 	Seconds                                 float64
 	RoomsRefused                            float64               `json:"rooms_refused"`
@@ -143,6 +145,8 @@ func (r *rig) load(s *server, t trial) (o outcome, _ error) {
 		return o, fmt.Errorf("the load failed: %s", complaint)
 	case o.loadShare > maxLoadShare:
 		return o, fmt.Errorf("%w: the load's core was %.0f%% busy", errVoid, 100*o.loadShare)
+	case !t.refusable && o.Inputs < minInputShare*float64(2*t.rooms*t.inputRate)*(t.warmUp+t.duration).Seconds():
+		return o, fmt.Errorf("%w: the load sent only %.0f inputs", errVoid, o.Inputs)
 	}
 	return o, nil
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/matchd/matchd/lockstep"
@@ -15,7 +16,7 @@ const (
 	repeatTicks = 15
 	// maxFramesAtOnce bounds the catching up. After a longer stall, the missed frames would be late anyway.
 	maxFramesAtOnce = 4
-	// idleInterval is how often frames are looked for while the room's clock is not running.
+	// idleInterval is the longest between looks for frames, as while the room's clock is not running.
 	idleInterval = 20 * time.Millisecond
 )
 
@@ -50,23 +51,19 @@ func (s *sender) offer(stamp, buttons uint32, perSecond float64, now time.Time) 
 
 // runFrames calls the Frame handler on the client's clock, and sends what it returns.
 func (r *Room) runFrames() {
-	interval := idleInterval
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
 	var inputs []*pb.Input
-	for {
-		select {
-		case <-r.ctx.Done():
+	// It sleeps, as a select on a ticker costs a bench of hundreds of players a tenth of its core.
+	for due := time.Now(); ; {
+		time.Sleep(time.Until(due))
+		if r.ctx.Err() != nil {
 			return
-		case <-ticker.C:
 		}
+		now := time.Now()
 		r.mu.Lock()
-		inputs = r.playFrames(inputs[:0], time.Now())
-		if tick := r.pacer.interval; tick > 0 && tick != interval {
-			interval = tick
-			ticker.Reset(interval)
-		}
+		inputs = r.playFrames(inputs[:0], now)
+		interval := min(cmp.Or(r.pacer.interval, idleInterval), idleInterval)
 		r.mu.Unlock()
+		due = due.Add(now.Sub(due).Truncate(interval) + interval)
 		for _, input := range inputs {
 			if r.act(&pb.ClientMessage{Kind: &pb.ClientMessage_Input{Input: input}}) == nil {
 				r.inputs.Add(1)

@@ -2,7 +2,10 @@
 // in batches; anywhere else, and for what is not a socket, Go's own poller does. It knows no protocol.
 package tcp
 
-import "net"
+import (
+	"context"
+	"net"
+)
 
 // A Conn takes one reader and one writer at a time.
 type Conn interface {
@@ -10,6 +13,15 @@ type Conn interface {
 	// WriteNow writes what the kernel takes without waiting, which may be nothing. A failure counts as
 	// nothing: Write then meets the error.
 	WriteNow(p []byte) int
+}
+
+// Dial is for an http.Transport whose connections the Poller should have.
+func (p *Poller) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return p.Adopt(conn), nil
 }
 
 type portable struct {

@@ -19,12 +19,14 @@ type polled struct {
 	mu     sync.Mutex
 	fd     int
 	closed bool
-
-	readable, writable gate
 	// drained is the reader's note that its last read emptied the socket, so the next need not try.
 	// After hungUp it must: the end of the stream may have come with those bytes, and has no event left.
 	drained bool
 	hungUp  atomic.Bool
+	// writing spares the writer's gate the events that nobody waits for.
+	writing atomic.Bool
+
+	readable, writable gate
 
 	poller        *Poller
 	local, remote net.Addr
@@ -44,7 +46,7 @@ func (c *polled) notify(events uint32) {
 	if events&(unix.EPOLLIN|ended) != 0 {
 		c.readable.open()
 	}
-	if events&(unix.EPOLLOUT|ended) != 0 {
+	if events&(unix.EPOLLOUT|ended) != 0 && c.writing.Load() {
 		c.writable.open()
 	}
 }
@@ -88,6 +90,8 @@ func (c *polled) WriteNow(p []byte) int {
 }
 
 func (c *polled) Write(p []byte) (written int, _ error) {
+	c.writing.Store(true)
+	defer c.writing.Store(false)
 	for full := false; written < len(p); {
 		if err := c.writable.pass(full); err != nil {
 			return written, err

@@ -3,6 +3,7 @@ package tcp
 import (
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -22,13 +23,15 @@ const (
 // second read that finds nothing. It asks an epoll of its own which readers to wake, once every
 // gatherFor. The zero value is ready to use.
 type Poller struct {
-	mu    sync.Mutex
-	conns map[int32]*polled
+	mu sync.Mutex
+	// conns is by descriptor.
+	conns []*polled
 	// sockets is that epoll. The doorbell is a second one, which Go's poller does watch. It holds only the
 	// first, and is armed only while the Poller is idle.
 	sockets  int
 	doorbell *os.File
 	running  sync.WaitGroup
+	closed   bool
 }
 
 // Adopt takes a connection over. What it cannot poll, it leaves to Go.
@@ -44,6 +47,9 @@ func (p *Poller) Adopt(conn net.Conn) Conn {
 func (p *Poller) poll(socket *net.TCPConn) (*polled, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.closed {
+		return nil, net.ErrClosed
+	}
 	if p.doorbell == nil {
 		if err := p.start(); err != nil {
 			return nil, err
@@ -59,7 +65,8 @@ func (p *Poller) poll(socket *net.TCPConn) (*polled, error) {
 		return nil, err
 	}
 	c := newPolled(p, fd, socket)
-	p.conns[int32(fd)] = c
+	p.conns = append(p.conns, make([]*polled, max(fd+1-len(p.conns), 0))...)
+	p.conns[fd] = c
 	_ = socket.Close() // That takes it out of Go's poller. The duplicate keeps it open.
 	return c, nil
 }
@@ -91,7 +98,7 @@ func (p *Poller) start() error {
 		return err
 	}
 	_ = unix.SetNonblock(bell, true) // It cannot fail on an open descriptor, and has Go poll the file.
-	p.sockets, p.doorbell, p.conns = sockets, os.NewFile(uintptr(bell), "doorbell"), map[int32]*polled{}
+	p.sockets, p.doorbell = sockets, os.NewFile(uintptr(bell), "doorbell")
 	p.running.Go(p.run)
 	return nil
 }
@@ -144,14 +151,21 @@ func (p *Poller) wake(events []unix.EpollEvent) {
 func (p *Poller) forget(fd int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.conns, int32(fd))
+	p.conns[fd] = nil
 }
 
-// Close is called once every connection is closed.
+// Close is called once every connection is closed. It ends any that is not, which would wait for ever.
+// One that is adopted later is left to Go.
 func (p *Poller) Close() {
 	p.mu.Lock()
-	doorbell := p.doorbell
+	doorbell, conns := p.doorbell, slices.Clone(p.conns)
+	p.closed = true
 	p.mu.Unlock()
+	for _, c := range conns {
+		if c != nil {
+			_ = c.Close() // Its owner may be closing it too.
+		}
+	}
 	if doorbell != nil {
 		_ = doorbell.Close()
 		p.running.Wait()

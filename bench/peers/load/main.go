@@ -12,16 +12,19 @@ import (
 	"io"
 	"log"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/matchd/matchd/internal/tcp"
 )
 
 const snapshotBytes = 40
 
-var snapshots atomic.Int64
+var snapshots, inputs atomic.Int64
 
 // A player's input is its seat, a spare byte and a count. A snapshot holds both seats' latest.
 type player struct {
@@ -38,6 +41,7 @@ func (p player) send(every time.Duration) {
 		sent++
 		binary.LittleEndian.PutUint64(input[2:], sent)
 		check(p.conn.Write(context.Background(), websocket.MessageBinary, p.wrap(input)))
+		inputs.Add(1)
 	}
 }
 
@@ -71,6 +75,8 @@ func main() {
 	window := flag.Duration("duration", 10*time.Second, "how long to measure")
 	flag.Parse()
 
+	// It reads as `matchd bench` does, since the reader's habits change what a write costs the server.
+	http.DefaultTransport.(*http.Transport).DialContext = new(tcp.Poller).Dial
 	var players []player
 	for room := range *rooms {
 		for _, p := range dialects[*dialect](fmt.Sprint("127.0.0.1:", *port), room) {
@@ -86,6 +92,6 @@ func main() {
 	began, before := time.Now(), snapshots.Load()
 	time.Sleep(*window)
 	check(json.NewEncoder(os.Stdout).Encode(map[string]any{
-		"rooms": *rooms, "ticks": (snapshots.Load() - before) / 2, "seconds": time.Since(began).Seconds(),
+		"rooms": *rooms, "ticks": (snapshots.Load() - before) / 2, "inputs": inputs.Load(), "seconds": time.Since(began).Seconds(),
 	}))
 }

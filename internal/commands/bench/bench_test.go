@@ -53,19 +53,28 @@ func TestPercentilesAreWithinOnePercent(t *testing.T) {
 	assert.InEpsilonSlice(t, []float64{500, 900, 990, 1000}, []float64{got.P50, got.P90, got.P99, got.Max}, 0.0101)
 }
 
-func TestASnapshotIsLateByTheRoomsScheduleAndALostSecondSlowsTheRoom(t *testing.T) {
-	counts := &tally{}
-	counts.measuring.Store(true)
-	timing, began := &timing{tally: counts}, time.Now()
-	timing.setClock(&pb.RoomStatus{TickIntervalNs: uint32(time.Second)})
-	for _, ms := range []int{0, 1000, 2040, 3000} {
-		timing.add(began.Add(time.Duration(ms) * time.Millisecond))
+func TestASnapshotIsLateByTheRoomsScheduleThoughTheRoomResetsIt(t *testing.T) {
+	for phase, wantMs := range map[pb.RoomPhase]float64{
+		pb.RoomPhase_ROOM_PHASE_PLAYING: 1000, pb.RoomPhase_ROOM_PHASE_SAVING: 1000, pb.RoomPhase_ROOM_PHASE_PAUSED: 40,
+	} {
+		counts := &tally{}
+		counts.measuring.Store(true)
+		timing, began := &timing{tally: counts}, time.Now()
+		arrive := func(times ...int) {
+			for _, ms := range times {
+				timing.add(began.Add(time.Duration(ms) * time.Millisecond))
+			}
+		}
+		timing.setClock(&pb.RoomStatus{Phase: pb.RoomPhase_ROOM_PHASE_PLAYING, TickIntervalNs: uint32(time.Second)})
+		arrive(0, 1000, 2040, 3000)
+		timing.setClock(&pb.RoomStatus{Phase: phase, TickIntervalNs: uint32(time.Second)})
+		arrive(5000, 6000, 7000)
+		counts.measuring.Store(false)
+		arrive(8000, 20_000)
+		timing.end()
+		lateness := counts.snapshotLateness.milliseconds()
+		assert.InDelta(t, 0, lateness.P50, 0.01, phase)
+		assert.InEpsilon(t, wantMs, lateness.Max, 0.011, phase)
+		assert.Equal(t, 7.0/8, counts.slowestHz, phase)
 	}
-	timing.setClock(&pb.RoomStatus{TickIntervalNs: uint32(time.Second)})
-	timing.add(began.Add(5 * time.Second))
-	timing.end()
-	lateness := counts.snapshotLateness.milliseconds()
-	assert.InDelta(t, 0, lateness.P50, 0.01)
-	assert.InDelta(t, 40, lateness.Max, 0.5)
-	assert.Equal(t, 0.8, counts.slowestHz)
 }

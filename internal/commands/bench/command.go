@@ -15,6 +15,7 @@ import (
 
 	"github.com/matchd/matchd/client"
 	"github.com/matchd/matchd/internal/commands/console"
+	"github.com/matchd/matchd/internal/tcp"
 	"github.com/matchd/matchd/lockstep"
 	pb "github.com/matchd/matchd/proto/matchd/v1"
 )
@@ -66,7 +67,10 @@ func (c *Command) Validate() error {
 // Run fills the server, measures, ends its matches and reports. A desync or an error makes it fail.
 func (c *Command) Run(ctx context.Context, out *console.Console, games []lockstep.Game) error {
 	c.games = games
+	var poller tcp.Poller
+	defer poller.Close()
 	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DialContext = poller.Dial
 	transport.MaxIdleConnsPerHost = maxConnecting
 	defer transport.CloseIdleConnections()
 	r, err := c.measure(ctx, &http.Client{Transport: transport}, out)

@@ -18,17 +18,24 @@ type timing struct {
 	interval time.Duration
 	// due is when the next snapshot would come by the quickest trip so far. It is zero until one has come.
 	due time.Time
+	// reset is set when the room's clock has been set anew since the last snapshot.
+	reset bool
 	// first and last are the ends of the measured play, with gaps snapshots after the first.
 	first, last time.Time
 	gaps        int
+	closed      bool
 }
 
-// setClock starts the schedule anew, as the room does. What the room lost before it still counts
-// against its rate.
+// setClock starts the schedule anew, as the room does. A room also does that when it has fallen behind or
+// waits for the store, so unless play has stopped or changed pace, the next snapshot is held to the old one.
 func (t *timing) setClock(status *pb.RoomStatus) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.interval, t.due = time.Duration(status.GetTickIntervalNs()), time.Time{}
+	interval, phase := time.Duration(status.GetTickIntervalNs()), status.GetPhase()
+	if interval != t.interval || phase != pb.RoomPhase_ROOM_PHASE_PLAYING && phase != pb.RoomPhase_ROOM_PHASE_SAVING {
+		t.due = time.Time{}
+	}
+	t.interval, t.reset = interval, true
 }
 
 func (t *timing) add(arrival time.Time) {
@@ -39,9 +46,16 @@ func (t *timing) add(arrival time.Time) {
 		t.due = arrival
 	}
 	lateness := arrival.Sub(t.due)
+	if t.reset {
+		t.due, t.reset = arrival, false
+	}
 	t.due = t.due.Add(t.interval)
 	if !t.tally.measuring.Load() {
-		return
+		// One snapshot after the window counts, or a stall at its end would go unseen.
+		if t.first.IsZero() || t.closed {
+			return
+		}
+		t.closed = true
 	}
 	if scheduled {
 		t.tally.snapshotLateness.add(lateness)
