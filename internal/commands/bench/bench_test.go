@@ -69,12 +69,26 @@ func TestASnapshotIsLateByTheRoomsScheduleThoughTheRoomResetsIt(t *testing.T) {
 		arrive(0, 1000, 2040, 3000)
 		timing.setClock(&pb.RoomStatus{Phase: phase, TickIntervalNs: uint32(time.Second)})
 		arrive(5000, 6000, 7000)
-		counts.measuring.Store(false)
-		arrive(8000, 20_000)
-		timing.end()
 		lateness := counts.snapshotLateness.milliseconds()
 		assert.InDelta(t, 0, lateness.P50, 0.01, phase)
 		assert.InEpsilon(t, wantMs, lateness.Max, 0.011, phase)
-		assert.Equal(t, 7.0/8, counts.slowestHz, phase)
+	}
+}
+
+func TestARoomsRateShowsDriftAndLostTimeButNotJitter(t *testing.T) {
+	const tick = time.Second / 60
+	for want, arrival := range map[float64]func(n time.Duration) time.Duration{
+		60:   func(n time.Duration) time.Duration { return n*tick + n/599*40*time.Millisecond },
+		59.5: func(n time.Duration) time.Duration { return n * 2 * time.Second / 119 },
+		57.8: func(n time.Duration) time.Duration { return n*tick + n/300*250*time.Millisecond },
+	} {
+		counts := &tally{}
+		counts.measuring.Store(true)
+		timing, began := &timing{tally: counts}, time.Now()
+		for n := range time.Duration(600) {
+			timing.add(began.Add(arrival(n)))
+		}
+		timing.end()
+		assert.InDelta(t, want, counts.slowestHz, 0.04)
 	}
 }

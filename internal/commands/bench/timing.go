@@ -20,10 +20,9 @@ type timing struct {
 	due time.Time
 	// reset is set when the room's clock has been set anew since the last snapshot.
 	reset bool
-	// first and last are the ends of the measured play, with gaps snapshots after the first.
-	first, last time.Time
-	gaps        int
-	closed      bool
+	// Of the measured play: its ends, its snapshots, and the sums of their times, plain and weighted by order.
+	first, last          time.Time
+	count, sum, weighted float64
 }
 
 // setClock starts the schedule anew, as the room does. A room also does that when it has fallen behind or
@@ -51,26 +50,24 @@ func (t *timing) add(arrival time.Time) {
 	}
 	t.due = t.due.Add(t.interval)
 	if !t.tally.measuring.Load() {
-		// One snapshot after the window counts, or a stall at its end would go unseen.
-		if t.first.IsZero() || t.closed {
-			return
-		}
-		t.closed = true
+		return
 	}
 	if scheduled {
 		t.tally.snapshotLateness.add(lateness)
 	}
 	if t.first.IsZero() {
 		t.first = arrival
-	} else {
-		t.last, t.gaps = arrival, t.gaps+1
 	}
+	seconds := arrival.Sub(t.first).Seconds()
+	t.last, t.count, t.sum, t.weighted = arrival, t.count+1, t.sum+seconds, t.weighted+t.count*seconds
 }
 
+// end notes the rate by a least-squares line through the arrivals. Taken from the first and the last alone,
+// it would be mostly their jitter.
 func (t *timing) end() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if span := t.last.Sub(t.first); t.gaps > 0 && span >= minTimedSpan {
-		t.tally.noteRate(float64(t.gaps) / span.Seconds())
+	if n := t.count; t.last.Sub(t.first) >= minTimedSpan {
+		t.tally.noteRate(n * (n*n - 1) / (12*t.weighted - 6*(n-1)*t.sum))
 	}
 }
