@@ -14,7 +14,7 @@ import (
 const (
 	// gatherFor is the longest that a message waits while others keep coming. After a quiet spell, the
 	// first is read at once.
-	gatherFor = time.Millisecond
+	gatherFor = 2 * time.Millisecond
 	// maxEvents bounds one batch. A full one is followed by the next without a wait.
 	maxEvents = 256
 )
