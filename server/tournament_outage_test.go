@@ -65,8 +65,10 @@ func TestANodeThatCannotOpenAGameLeavesItToOneThatCan(t *testing.T) {
 		require.NoError(t, c.ready(fox))
 		require.NoError(t, c.ready(owl))
 		// On a fake clock the two sweep at the same instant, and each time either may be the one to ask.
-		for giveUp := time.Now().Add(2 * time.Minute); c.final().GetRoomId() == "" && time.Now().Before(giveUp); {
-			pass(time.Second)
+		for range 60 {
+			if pass(time.Second); c.final().GetRoomId() != "" {
+				break
+			}
 		}
 		final := c.final()
 		require.NotEmpty(t, final.GetRoomId(), "the final is %v", final)

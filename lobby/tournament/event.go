@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -19,7 +20,8 @@ const (
 	confirmAfter = time.Hour
 	// maxLogEntries keeps the record small. Beyond it, the oldest go.
 	maxLogEntries = 500
-	// admitRetry is how soon a match asks again for a room that the server refused.
+	// admitRetry is about how soon a match asks again for a room that the server refused. It is jittered,
+	// or a node that cannot open the room could get in first every time.
 	admitRetry = 250 * time.Millisecond
 )
 
@@ -203,7 +205,7 @@ func (e *event) dueMs(graceEndsMs int64) int64 {
 			times = append(times, max(at, graceEndsMs))
 		}
 		if len(b.Startable()) > 0 {
-			times = append(times, e.nowMs+admitRetry.Milliseconds())
+			times = append(times, e.nowMs+(admitRetry/2+rand.N(admitRetry)).Milliseconds())
 		}
 	}
 	if times = slices.DeleteFunc(times, func(at int64) bool { return at == 0 }); len(times) == 0 {
