@@ -55,13 +55,13 @@ type outcome struct {
 // A report is what the load prints.
 type report struct {
 	Rooms, Ticks, Inputs, Finished, Errors, Desyncs float64
-	Game                                    string
-	Seconds                                 float64
-	RoomsRefused                            float64               `json:"rooms_refused"`
-	SlowestRoomHz                           float64               `json:"slowest_room_hz"`
-	SpectatorSnapshots                      float64               `json:"spectator_snapshots"`
-	SnapshotLateness                        struct{ P99 float64 } `json:"snapshot_lateness_ms"`
-	FirstErrors                             []string              `json:"first_errors"`
+	Game                                            string
+	Seconds                                         float64
+	RoomsRefused                                    float64               `json:"rooms_refused"`
+	SlowestRoomHz                                   float64               `json:"slowest_room_hz"`
+	SpectatorSnapshots                              float64               `json:"spectator_snapshots"`
+	SnapshotLateness                                struct{ P99 float64 } `json:"snapshot_lateness_ms"`
+	FirstErrors                                     []string              `json:"first_errors"`
 }
 
 func (o outcome) microsecondsARoomTick() float64 { return o.serverShare * 1e6 * o.Seconds / o.Ticks }

@@ -77,15 +77,15 @@ func TestASnapshotIsLateByTheRoomsScheduleThoughTheRoomResetsIt(t *testing.T) {
 
 func TestARoomsRateShowsDriftAndLostTimeButNotJitter(t *testing.T) {
 	const tick = time.Second / 60
-	for want, arrival := range map[float64]func(n time.Duration) time.Duration{
-		60:   func(n time.Duration) time.Duration { return n*tick + n/599*40*time.Millisecond },
-		59.5: func(n time.Duration) time.Duration { return n * 2 * time.Second / 119 },
-		57.8: func(n time.Duration) time.Duration { return n*tick + n/300*250*time.Millisecond },
+	for want, arrival := range map[float64]func(n int) time.Duration{
+		60:   func(n int) time.Duration { return time.Duration(n)*tick + time.Duration(n/599*40)*time.Millisecond },
+		59.5: func(n int) time.Duration { return time.Duration(2*n) * time.Second / 119 },
+		57.8: func(n int) time.Duration { return time.Duration(n)*tick + time.Duration(n/300*250)*time.Millisecond },
 	} {
 		counts := &tally{}
 		counts.measuring.Store(true)
 		timing, began := &timing{tally: counts}, time.Now()
-		for n := range time.Duration(600) {
+		for n := range 600 {
 			timing.add(began.Add(arrival(n)))
 		}
 		timing.end()
