@@ -3,6 +3,7 @@ package boltstore
 import (
 	"context"
 	"fmt"
+	"runtime"
 
 	"go.etcd.io/bbolt"
 
@@ -51,6 +52,8 @@ func (s *Store) commitChanges() {
 }
 
 func (s *Store) gather(first change) []change {
+	// On one core nobody arrives during a commit, so those who are about to are let in first.
+	runtime.Gosched()
 	group := []change{first}
 	for len(group) < maxGroupChanges {
 		select {
