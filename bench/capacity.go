@@ -25,7 +25,7 @@ func fightBattles(r *rig) error {
 		store string
 		on    contender
 		rooms int
-	}{{"bbolt", r.onBolt(), 1000}, {"Redis", r.onRedis(), 1000}, {"Redis", r.onRedis(), 2500}, {"Redis", r.onRedis(), 5000}} {
+	}{{"bbolt", r.onBolt(), 1000}, {"Redis", r.onRedis(), 1000}, {"Redis", r.onRedis(), 1500}, {"Redis", r.onRedis(), 5000}} {
 		outcomes, err := r.interleave([]trial{battles(row.rooms)}, row.on)
 		if err != nil {
 			return err
