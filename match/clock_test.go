@@ -89,8 +89,8 @@ func TestLateTicksShedSpectatorsAndThenRefuseRooms(t *testing.T) {
 }
 
 func TestRoomsThatWouldNotFitTheCoresAreRefusedBeforeAnyTickIsLate(t *testing.T) {
-	// At 200 µs a tick, each room takes 1.2% of a core. Of two cores, 90% is 150 of them.
-	for cost, fit := range map[time.Duration]int{200 * time.Microsecond: 150, time.Millisecond: 30} {
+	// At 200 µs a tick, each room takes 1.2% of a core. Of two cores, 60% is 100 of them.
+	for cost, fit := range map[time.Duration]int{200 * time.Microsecond: 100, time.Millisecond: 20} {
 		onBench(t, func(t *testing.T, b *bench) {
 			var players []*link
 			admitted := 0

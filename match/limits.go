@@ -49,8 +49,9 @@ const (
 	refuseLateness = 25 * time.Millisecond
 	strainWindow   = time.Second
 
-	// maxOccupancy is the share of the cores that rooms may take. The rest is for the lobby and the store.
-	maxOccupancy = 0.9
+	// maxOccupancy is the share of the cores that rooms' ticks and inputs may take. Waking, polling, collecting
+	// garbage and the store add about a third to that, and the rest is for the lobby. At 0.7, a rush makes ticks late.
+	maxOccupancy = 0.6
 	// A tick's cost is measured over costWindow, if it has minCostTicks or a quarter of it was busy: a few
 	// ticks run from a cold cache, and seem dear. An input is read off the clock, and measures about inputCost of a duel's tick.
 	costWindow   = 250 * time.Millisecond
