@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"time"
 )
@@ -50,15 +51,23 @@ func fightBattles(r *rig) error {
 	return nil
 }
 
-// overload asks for twice the duels that would fill the core, going by what 300 cost.
+// overload asks for twice the duels that would fill the core, going by what 50 cost. A duel costs the load
+// more than it costs the server, so one core of load cannot fill one of server. The server is therefore
+// built with the race detector, as a stand-in for a slower core.
 func overload(r *rig) error {
-	usual, err := r.measure(r.onRedis(), lightInput)
-	if err != nil {
+	slow := *r
+	slow.serving = filepath.Join(r.dir, "slowed")
+	if err := r.do(".", "go", "build", "-race", "-o", slow.serving, "./cmd/matchd"); err != nil {
 		return err
 	}
 	rush := lightInput
+	rush.rooms /= 6
+	usual, err := r.measure(slow.onRedis(), rush)
+	if err != nil {
+		return err
+	}
 	rush.rooms, rush.warmUp, rush.refusable = int(2*usual.Rooms/usual.serverShare), 10*time.Second, true
-	outcomes, err := r.interleave([]trial{rush}, r.onRedis())
+	outcomes, err := r.interleave([]trial{rush}, slow.onRedis())
 	if err != nil {
 		return err
 	}

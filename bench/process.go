@@ -27,6 +27,8 @@ type rig struct {
 	dir, matchd, chartFile string
 	rounds                 int
 	soakFor                time.Duration
+	// serving, if set, is the server's binary, and matchd is then only the load's.
+	serving string
 }
 
 // do runs a program to its end.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -76,7 +77,7 @@ func (r *rig) startMatchd(flags ...string) (s *server, _ error) {
 	}
 	s = &server{url: "http://" + loopback(port), adminKey: rand.Text()}
 	s.load = []string{r.matchd, "bench", "--json", "--server", s.url}
-	return s, r.settle(s, port, append([]string{r.matchd, "serve", "--listen", loopback(port), "--data", data, "--admin-key", s.adminKey}, flags...))
+	return s, r.settle(s, port, append([]string{cmp.Or(r.serving, r.matchd), "serve", "--listen", loopback(port), "--data", data, "--admin-key", s.adminKey}, flags...))
 }
 
 // settle starts a server, and notes its memory once it is idle.
