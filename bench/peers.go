@@ -61,7 +61,8 @@ func comparePeers(r *rig) error {
 	return os.WriteFile(r.chartFile, drawChart(panels), 0o644)
 }
 
-// compareMemory reads the memory 55 seconds into the first round, which lasts 60.
+// compareMemory reads the memory after as long as a round can last. The bots' rounds end sooner, so it
+// also holds what ending them, analysing them and opening new rooms has left behind.
 func compareMemory(r *rig) error {
 	plain, err := r.plain()
 	if err != nil {

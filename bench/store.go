@@ -13,7 +13,8 @@ import (
 // countStoreTraffic measures what a room asks of Redis, over whole matches with their opening and settling.
 func countStoreTraffic(r *rig) error {
 	duels := trial{rooms: 100, inputRate: 8, duration: 2 * time.Minute}
-	printHeader("game", "matches", "commands a room a second", "bytes sent to Redis, the same", "Redis's µs, the same", "bytes in Redis a live room")
+	printHeader("game", "matches", "commands a room a second", "bytes sent to Redis, the same", "Redis's µs, the same",
+		"bytes in Redis a live room", "bytes kept a match")
 	for _, t := range []trial{duels, battles(500)} {
 		var before, after map[string]float64
 		t.during = func(s *server) (err error) {
@@ -33,7 +34,8 @@ func countStoreTraffic(r *rig) error {
 			return (after[name] - before[name]) / (t.duration - time.Second).Seconds() / o.Rooms
 		}
 		printRow(o.Game, fmt.Sprint(o.Finished), fmt.Sprintf("%.1f", each("total_commands_processed")), fmt.Sprintf("%.0f", each("total_net_input_bytes")),
-			fmt.Sprintf("%.0f", 1e6*o.redisShare/o.Rooms), fmt.Sprintf("%.0f", after["live room"]))
+			fmt.Sprintf("%.0f", 1e6*o.redisShare/o.Rooms), fmt.Sprintf("%.0f", after["live room"]),
+			fmt.Sprintf("%.0f", (after["used_memory"]-before["used_memory"])/o.Finished))
 	}
 	return nil
 }
@@ -42,13 +44,15 @@ func countStoreTraffic(r *rig) error {
 func (r *rig) redisInfo(s *server) (map[string]float64, error) {
 	client := redis.NewClient(&redis.Options{Addr: s.redisAddress})
 	defer client.Close()
-	stats := client.InfoMap(r.ctx, "stats")
+	stats := client.InfoMap(r.ctx)
 	if err := stats.Err(); err != nil {
 		return nil, err
 	}
 	numbers := map[string]float64{}
-	for name, text := range stats.Val()["Stats"] {
-		numbers[name], _ = strconv.ParseFloat(text, 64) // The few that are not numbers are not used.
+	for _, section := range stats.Val() {
+		for name, text := range section {
+			numbers[name], _ = strconv.ParseFloat(text, 64) // Those that are not numbers are not used.
+		}
 	}
 	listed, err := s.listRooms(r.ctx)
 	for _, room := range listed {
