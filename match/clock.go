@@ -79,7 +79,7 @@ func (c *clock) serve() {
 			heap.Pop(&c.agenda)
 		}
 		now = c.host.now()
-		c.gauge.note(now, lateness, now-began)
+		c.gauge.note(now, lateness, now-began, c.host.ticksPerSecond.Load())
 	}
 }
 

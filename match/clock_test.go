@@ -124,6 +124,34 @@ func TestRoomsThatWouldNotFitTheCoresAreRefusedBeforeAnyTickIsLate(t *testing.T)
 	}
 }
 
+func TestPastTheSafeShareRoomsAreAdmittedSlowlyAndUpToALimit(t *testing.T) {
+	onBench(t, func(t *testing.T, b *bench) {
+		open := func() {
+			var room atomic.Pointer[Room]
+			game := working(&room, func(uint32) time.Duration { return 200 * time.Microsecond })
+			r := b.open(game, b.record(game))
+			room.Store(r)
+			b.join(r, 0)
+			b.join(r, 1)
+			pass(3 * time.Millisecond)
+		}
+		fillAfter := func(wait time.Duration) int {
+			for pass(wait); b.Admit() == nil; {
+				open()
+			}
+			return len(b.Rooms())
+		}
+		for range 100 {
+			open()
+		}
+		assert.InDelta(t, 106, fillAfter(3*time.Second), 1)
+		for range 5 {
+			fillAfter(3 * time.Second)
+		}
+		assert.InDelta(t, 134, fillAfter(3*time.Second), 1, "80% of two cores")
+	})
+}
+
 func TestAPausedRoomTakesNoneOfTheCores(t *testing.T) {
 	onBench(t, func(t *testing.T, b *bench) {
 		game := &testgame.Game{With: turnBased}

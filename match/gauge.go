@@ -13,21 +13,25 @@ type gauge struct {
 	// strain is the mean lateness. tickCost is zero while the clock has too little to do for it to be known.
 	strain, tickCost atomic.Int64
 	inputs           atomic.Int64
+	// triedRate is the host's ticks a second as the last window began.
+	triedRate atomic.Int64
 
 	// The rest belongs to the clock's goroutine.
 	strainEnds, lateness, priorStrain time.Duration
-	wakes                             int64
+	wakes, priorRate                  int64
 	costBegan, busy, priorCost        time.Duration
 	ticks                             int64
 }
 
 // note takes in one room's waking.
-func (g *gauge) note(now, lateness, busy time.Duration) {
+func (g *gauge) note(now, lateness, busy time.Duration, rate int64) {
 	g.lateness, g.busy, g.wakes = g.lateness+lateness, g.busy+busy, g.wakes+1
 	if now >= g.strainEnds {
 		mean := g.lateness / time.Duration(g.wakes)
 		g.strain.Store(int64(min(mean, g.priorStrain)))
 		g.priorStrain, g.lateness, g.wakes, g.strainEnds = mean, 0, 0, now+strainWindow
+		g.triedRate.Store(g.priorRate)
+		g.priorRate = rate
 	}
 	if window := now - g.costBegan; window >= costWindow {
 		var cost time.Duration
@@ -64,6 +68,19 @@ func (r *Room) countRate() {
 		r.host.ticksPerSecond.Add(int64(rate - r.rate))
 		r.rate = rate
 	}
+}
+
+// full reports whether the cores have no time for another room.
+func (h *Host) full() bool {
+	occupancy := h.occupancy()
+	if occupancy <= safeOccupancy {
+		return false
+	}
+	var tried int64
+	for _, c := range h.clocks {
+		tried = max(tried, c.gauge.triedRate.Load())
+	}
+	return occupancy > maxOccupancy || h.strain() > shedLateness || float64(h.ticksPerSecond.Load()) > trialGrowth*float64(tried)
 }
 
 // occupancy is the share of the cores that the open rooms will take once all are playing. It rises as

@@ -98,7 +98,7 @@ func (h *Host) Admit() error {
 	switch err := h.admitLocked(true); {
 	case err != nil:
 		return err
-	case h.occupancy() > maxOccupancy:
+	case h.full():
 		return unavailable("the server is full: its processors have no time for another room")
 	case h.Overloaded():
 		return unavailable("the server is overloaded: its ticks are running late")

@@ -49,9 +49,11 @@ const (
 	refuseLateness = 25 * time.Millisecond
 	strainWindow   = time.Second
 
-	// maxOccupancy is the share of the cores that rooms' ticks and inputs may take. Waking, polling, collecting
-	// garbage and the store add about a third to that, and the rest is for the lobby. At 0.7, a rush makes ticks late.
-	maxOccupancy = 0.6
+	// Rooms' ticks and inputs may take safeOccupancy of the cores at once. Polling, collecting garbage, the store
+	// and the lobby add up to half as much again, so from there to maxOccupancy the load may only grow by
+	// trialGrowth over what it was a strainWindow or two ago, and only while ticks are on time.
+	safeOccupancy, maxOccupancy = 0.6, 0.8
+	trialGrowth                 = 1.05
 	// A tick's cost is measured over costWindow, if it has minCostTicks or a quarter of it was busy: a few
 	// ticks run from a cold cache, and seem dear. An input is read off the clock, and measures about inputCost of a duel's tick.
 	costWindow   = 250 * time.Millisecond
