@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -28,7 +29,10 @@ func fightBattles(r *rig) error {
 		rooms int
 	}{{"bbolt", r.onBolt(), 1000}, {"Redis", r.onRedis(), 1000}, {"Redis", r.onRedis(), 1500}, {"Redis", r.onRedis(), 5000}} {
 		outcomes, err := r.interleave([]trial{battles(row.rooms)}, row.on)
-		if err != nil {
+		if errors.Is(err, errLoadFailed) { // A server that is swamped may not see every match out.
+			held = append(held, func() { fmt.Printf("- %d on %s: %s, as %v\n", row.rooms, row.store, verdicts[false], err) })
+			continue
+		} else if err != nil {
 			return err
 		}
 		runs := outcomes[0][0]

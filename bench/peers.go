@@ -69,7 +69,7 @@ func compareMemory(r *rig) error {
 		return err
 	}
 	late := lightInput
-	late.duration = 53 * time.Second
+	late.duration, late.refusable = 53*time.Second, true // A burst of endings may hold a new room back for a moment.
 	contenders := []contender{r.onRedis(), plain}
 	outcomes, err := r.interleave([]trial{late}, contenders...)
 	if err != nil {

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,7 +29,10 @@ const (
 	closeEarly = 250 * time.Millisecond
 )
 
-var errVoid = errors.New("the run is void")
+var (
+	errVoid       = errors.New("the run is void")
+	errLoadFailed = errors.New("the load failed")
+)
 
 // A trial is one load on one fresh server.
 type trial struct {
@@ -66,7 +70,11 @@ type report struct {
 
 func (o outcome) microsecondsARoomTick() float64 { return o.serverShare * 1e6 * o.Seconds / o.Ticks }
 func (o outcome) hz() float64                    { return o.Ticks / o.Seconds / o.Rooms }
-func (o outcome) kibARoom() float64              { return o.grownKiB / o.Rooms }
+
+// kibARoom is over the rooms that were live at the end. A peer does not say, and its rooms never end.
+func (o outcome) kibARoom() float64 {
+	return o.grownKiB / min(o.Rooms, cmp.Or(o.after.metrics.sum("matchd_rooms"), o.Rooms))
+}
 
 // measure runs a trial, and again if it is void.
 func (r *rig) measure(c contender, t trial) (o outcome, err error) {
@@ -142,7 +150,7 @@ func (r *rig) load(s *server, t trial) (o outcome, _ error) {
 	failure := load.Wait()
 	switch err := json.Unmarshal(printed.Bytes(), &o.report); {
 	case err != nil, failure != nil && (!t.refusable || o.Desyncs > 0 || o.Errors > o.RoomsRefused):
-		return o, fmt.Errorf("the load failed: %s", complaint)
+		return o, fmt.Errorf("%w: %s", errLoadFailed, complaint)
 	case o.loadShare > maxLoadShare:
 		return o, fmt.Errorf("%w: the load's core was %.0f%% busy", errVoid, 100*o.loadShare)
 	case !t.refusable && o.Inputs < minInputShare*float64(2*t.rooms*t.inputRate)*(t.warmUp+t.duration).Seconds():
