@@ -7,7 +7,7 @@ import { attack, fightBegins, roomIdOf } from "./fight";
 import { audit, button, expect, heading, link, test } from "./fixtures";
 
 // Browsers fight these against the server's clock, which cannot be held. So they run at its true speed, one at a
-// time, and alone of all the tests get a second try on a starved machine.
+// time, and get a second try on a starved machine.
 test.describe.configure({ mode: "default", retries: process.env.CI ? 1 : 0 });
 
 function overhear(page: Page) {

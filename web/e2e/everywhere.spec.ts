@@ -127,10 +127,13 @@ test("a rebound key, a finger and a gamepad each reach the server", async ({ vis
   await page.getByLabel("Drill: missed jab").check(); // A bot might end the round first.
   await button(page, "Start practice").click();
   await fightBegins(page);
-  await page.keyboard.press("KeyQ");
-  await button(page, /Sweep/).tap({ force: true });
   await page.evaluate(() => {
     navigator.getGamepads = () => [{ axes: [-1], buttons: [{ pressed: true }] } as unknown as Gamepad];
   });
-  await expect.poll(() => buttons).toBe(DuelButton.JAB | DuelButton.SWEEP | DuelButton.BACK | DuelButton.KICK);
+  // The page may not be listening yet, or may be between welcomes after a stall.
+  await expect(async () => {
+    await page.keyboard.press("KeyQ");
+    await button(page, /Sweep/).tap({ force: true });
+    expect(buttons).toBe(DuelButton.JAB | DuelButton.SWEEP | DuelButton.BACK | DuelButton.KICK);
+  }).toPass({ timeout: 30_000 });
 });

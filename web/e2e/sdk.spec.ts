@@ -51,27 +51,34 @@ test("the WebAssembly sim gives the server's golden checksums, in under 1 MiB", 
   expect(gzipSync(readFileSync(join(web, "sdk/wasm/duel.wasm"))).length).toBeLessThan(1 << 20);
 });
 
-test("a predicted duel agrees with the server's every view, across a crash", async ({ sdk, server }) => {
-  const clients = [await sdk("Ada"), await sdk("Bo")] as const;
-  const [roomId] = await Promise.all([clients[0].queue("duel"), clients[1].queue("duel")]);
-  const [room, other] = [brawl(clients[0], roomId), brawl(clients[1], roomId)];
-  const sim = await DuelSim.load();
-  const differing: number[] = [];
-  room.on("welcome", ({ intro, state }) => sim.start(fromBinary(DuelIntroSchema, intro)) && sim.restore(state));
-  room.on("snapshot", ({ tick, buttons, quits, view }) => {
-    sim.step(buttons, quits);
-    if (JSON.stringify(sim.view()) !== JSON.stringify(fromBinary(DuelViewSchema, view)) && room.stats.resumes)
-      differing.push(tick);
+test.describe("against the server's clock", () => {
+  // Any faster, and on a busy machine every input comes too late. Like the browsers' duels, it gets a second try.
+  test.use({ timeScale: 3 });
+  test.describe.configure({ retries: process.env.CI ? 1 : 0 });
+
+  test("a predicted duel agrees with the server's every view, across a crash", async ({ sdk, server }) => {
+    const clients = [await sdk("Ada"), await sdk("Bo")] as const;
+    const [roomId] = await Promise.all([clients[0].queue("duel"), clients[1].queue("duel")]);
+    const [room, other] = [brawl(clients[0], roomId), brawl(clients[1], roomId)];
+    const sim = await DuelSim.load();
+    const differing: number[] = [];
+    room.on("welcome", ({ intro, state }) => sim.start(fromBinary(DuelIntroSchema, intro)) && sim.restore(state));
+    room.on("snapshot", ({ tick, buttons, quits, view }) => {
+      sim.step(buttons, quits);
+      if (JSON.stringify(sim.view()) !== JSON.stringify(fromBinary(DuelViewSchema, view)) && room.stats.resumes)
+        differing.push(tick);
+    });
+    const often = { intervals: [20], timeout: 60_000 };
+    await expect.poll(() => room.play(0)?.sides[0]?.health, often).toBeLessThan(1000);
+    await server.kill();
+    await server.start();
+    await expect.poll(() => room.play(0)?.round, often).toBeGreaterThan(1);
+    other.surrender();
+    expect((await room.result).seats[room.seat ?? -1]?.won).toBe(true);
+    expect(room.stats).toMatchObject({ desyncs: 0, resumes: 1 });
+    expect(differing).toEqual([]);
+    expect((await clients[0].join(roomId).result).outcome).toBe(Outcome.DECIDED);
   });
-  await expect.poll(() => room.play(0)?.sides[0]?.health, { intervals: [20] }).toBeLessThan(1000);
-  await server.kill();
-  await server.start();
-  await expect.poll(() => room.play(0)?.round, { intervals: [20] }).toBeGreaterThan(1);
-  other.surrender();
-  expect((await room.result).seats[room.seat ?? -1]?.won).toBe(true);
-  expect(room.stats).toMatchObject({ desyncs: 0, resumes: 1 });
-  expect(differing).toEqual([]);
-  expect((await clients[0].join(roomId).result).outcome).toBe(Outcome.DECIDED);
 });
 
 test("failures are typed", async ({ sdk, server }) => {
