@@ -69,7 +69,8 @@ func compareMemory(r *rig) error {
 		return err
 	}
 	late := lightInput
-	late.rooms = 200 // With matches ending and opening, 300 take over 90% of the load's core.
+	// With matches ending and opening, 300 would take over 90% of the load's core.
+	late.rooms = 200
 	late.duration, late.refusable = 53*time.Second, true // A burst of endings may hold a new room back for a moment.
 	contenders := []contender{r.onRedis(), plain}
 	outcomes, err := r.interleave([]trial{late}, contenders...)
