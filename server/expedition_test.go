@@ -140,11 +140,11 @@ func TestRepeatedExpeditionRequestsCountOnce(t *testing.T) {
 }
 
 func TestLeavingABattleDoesNotDodgeADefeat(t *testing.T) {
-	inWorld(t, shortExpedition(t, `"hp": 100, "atk": 1, "ms": 1`), func(t *testing.T, w *world) {
+	inWorld(t, shortExpedition(t, `"hp": 100, "atk": 100, "ms": 1`), func(t *testing.T, w *world) {
 		e := w.explorer(client.Options{Name: "Ash"})
 		e.start()
 		e.next(&pb.NextBattleRequest{})
-		pass(time.Second)
+		pass(time.Second / 2) // Before the first turn.
 		w.crash()
 		w.start()
 		pass(90 * time.Second)
